@@ -1,0 +1,80 @@
+"""Rows of a positional table, as its makers export it or as a spreadsheet saves it again."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from citewalk.ingest.records import FormatError, Record, Skip
+from citewalk.ingest.text import numbered_lines
+
+_SEPARATORS = "\t,;|"
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A headerless table. `parse` gets `columns` trimmed cells and their line, and may raise ValueError."""
+
+    name: str
+    table: str
+    columns: int
+    required: int  # the columns after these are often cut off when empty
+    key_column: int
+    key: re.Pattern[str]  # an identifier that every data row holds
+    parse: Callable[[list[str], int], Record | Skip]
+
+    def recognises(self, head: str) -> bool:
+        return self._separator(head.splitlines()) is not None
+
+    def read(self, stream: BinaryIO, head: str) -> Iterator[Record | Skip]:
+        separator = self._separator(head.splitlines()) or "\t"
+        headings: list[list[str]] = []
+        in_data = False
+        for number, line in numbered_lines(stream):
+            if line.lstrip('"\ufeff').startswith(("!", "#")):
+                continue
+            try:
+                cells = _split(line, separator)
+                if not any(cells):
+                    continue
+                in_data = in_data or self.key.search(line) is not None
+                if not in_data:
+                    headings.append(cells)
+                if not in_data or cells in headings:
+                    yield Skip(self.table, "a title or header row", number)
+                else:
+                    yield self.parse(self._padded(cells), number)
+            except (ValueError, csv.Error) as error:
+                raise FormatError(number, str(error)) from None
+
+    def _separator(self, lines: list[str]) -> str | None:
+        for line in filter(self.key.search, lines):
+            for separator in _SEPARATORS:
+                cells = _split(line, separator)
+                if len(cells) >= self.required and self.key.fullmatch(cells[self.key_column]):
+                    return separator
+        return None
+
+    def _padded(self, cells: list[str]) -> list[str]:
+        if len(cells) < self.required or any(cells[self.columns :]):
+            raise ValueError(
+                f"this row has {len(cells)} columns, but {self.name} has {self.columns}; "
+                "mend the row, or download the file again if it was cut off"
+            )
+        return cells[: self.columns] + [""] * (self.columns - len(cells))
+
+
+def _split(line: str, separator: str) -> list[str]:
+    if separator != "\t":
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator), [])]
+    # Exports hold stray quotes, so only a wholly quoted cell is taken for a spreadsheet's doing.
+    cells = [cell.strip() for cell in line.lstrip("\ufeff").split("\t")]
+    if '"' in line:
+        return [q[1].replace('""', '"') if (q := _QUOTED.fullmatch(cell)) else cell for cell in cells]
+    return cells
+
+
+def split_bars(cell: str) -> list[str]:
+    return [item for part in cell.split("|") if (item := part.strip())] if cell else []

@@ -1,0 +1,60 @@
+"""SGD_features.tab and gene_literature.tab, from SGD's exports before and since 2024."""
+
+import re
+
+from citewalk.ingest.records import Gene, Mention, Skip
+from citewalk.ingest.rows import Layout, split_bars
+
+YEAST_TAXON = 559292
+
+_SGDID = re.compile(r"(?:SGD:)?(S\d{9})", re.IGNORECASE)
+_PMID = re.compile(r"(?:PMID:\s*)?0*([1-9]\d{0,11})(?:\.0)?", re.IGNORECASE)
+_DATE = re.compile(r"\d{1,2}[-. ][a-z]{3}|[a-z]{3}[- ]0\d|\d+([-/.])\d+\1\d+( 00:00:00)?", re.IGNORECASE)
+_LANDMARKS = {"ars", "long terminal repeat", "ltr retrotransposon", "telomere"}
+
+
+def _gene_id(cell: str) -> str:
+    match = _SGDID.fullmatch(cell)
+    if not match:
+        raise ValueError(f"{cell!r} is not an SGD id such as S000002457; mend or remove the row")
+    return f"SGD:{match[1].upper()}"
+
+
+def _feature(cells: list[str], line: int) -> Gene | Skip:
+    sgdid, feature_type, _, systematic_name, symbol, aliases, _, secondary_ids, *_, description = cells
+    gene_id = _gene_id(sgdid)
+    if cells[11].upper() not in ("", "W", "C"):
+        raise ValueError(f"column 12 should be the strand, W or C, not {cells[11]!r}; is a column missing?")
+    # Since 2024 a part repeats its parent's id, so only the missing names tell it apart.
+    if not (systematic_name or symbol):
+        return Skip("genes", "a part of a feature, such as a CDS or an intron", line)
+    for name in (symbol, aliases):
+        if _DATE.fullmatch(name):
+            raise ValueError(f"a spreadsheet has turned a gene name into the date {name!r}; use SGD's own file")
+    return Gene(
+        id=gene_id,
+        symbol=symbol or systematic_name,
+        systematic_name=systematic_name or None,
+        aliases=split_bars(aliases),
+        description=description or None,
+        taxon=YEAST_TAXON,
+        feature_type=feature_type,
+        is_landmark=not symbol and feature_type.lower().replace("_", " ") in _LANDMARKS,
+        secondary_ids=[f"SGD:{item.upper().removeprefix('SGD:')}" for item in split_bars(secondary_ids)],
+    )
+
+
+def _mention(cells: list[str], line: int) -> Mention | Skip:
+    gene_id = _gene_id(cells[5])
+    if not cells[0]:
+        return Skip("mentions", "the paper has no PMID", line)
+    pmid = _PMID.fullmatch(cells[0])
+    if not pmid:
+        raise ValueError(f"{cells[0]!r} is not a PMID such as 5666 or PMID:5666; mend or remove the row")
+    return Mention(f"PMID:{pmid[1]}", gene_id)
+
+
+FEATURES = Layout("SGD_features.tab", "genes", 16, required=15, key_column=0, key=_SGDID, parse=_feature)
+LITERATURE = Layout(
+    "gene_literature.tab", "mentions", 6, required=6, key_column=5, key=_SGDID, parse=_mention
+)
