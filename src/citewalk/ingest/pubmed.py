@@ -123,9 +123,7 @@ def _abstract(abstract: Element | None) -> str | None:
         return None
     sections = ((part.get("Label"), _text(part)) for part in abstract.iterchildren("AbstractText"))
     return (
-        "\n".join(
-            f"{label}: {text}" if label and label != "UNLABELLED" else text for label, text in sections if text
-        )
+        "\n".join(f"{label}: {text}" if label and label != "UNLABELLED" else text for label, text in sections if text)
         or None
     )
 

@@ -55,6 +55,4 @@ def _mention(cells: list[str], line: int) -> Mention | Skip:
 
 
 FEATURES = Layout("SGD_features.tab", "genes", 16, required=15, key_column=0, key=_SGDID, parse=_feature)
-LITERATURE = Layout(
-    "gene_literature.tab", "mentions", 6, required=6, key_column=5, key=_SGDID, parse=_mention
-)
+LITERATURE = Layout("gene_literature.tab", "mentions", 6, required=6, key_column=5, key=_SGDID, parse=_mention)

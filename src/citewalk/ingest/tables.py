@@ -1,7 +1,6 @@
 """Records to columnar tables, whose schemas follow from the records' type annotations."""
 
 from collections.abc import Sequence
-from functools import cache
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -17,7 +16,6 @@ def to_table(kind: type[Record], records: Sequence[Record], source: str) -> pl.D
     return rows.struct.unnest().with_columns(source=pl.lit(source))
 
 
-@cache
 def _arrow_type(hint: Any) -> pa.DataType:
     scalars: dict[type, pa.DataType] = {str: pa.large_string(), int: pa.int64(), bool: pa.bool_()}
     if hint in scalars:
@@ -26,4 +24,4 @@ def _arrow_type(hint: Any) -> pa.DataType:
         return _arrow_type(get_args(hint)[0])
     if get_origin(hint) is list:
         return pa.large_list(_arrow_type(get_args(hint)[0]))
-    return pa.struct({name: _arrow_type(field) for name, field in get_type_hints(hint).items()})
+    return pa.struct([(name, _arrow_type(field)) for name, field in get_type_hints(hint).items()])

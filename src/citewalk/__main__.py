@@ -1,0 +1,3 @@
+from citewalk.cli.main import main
+
+main()

@@ -1,0 +1,49 @@
+"""The `citewalk` program."""
+
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from citewalk.cli import demo, graph, recommend
+from citewalk.cli.messages import note
+from citewalk.errors import CitewalkError
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+for command in (
+    demo.demo,
+    graph.ingest,
+    graph.stats,
+    graph.query,
+    recommend.recommend,
+    graph.refresh,
+    graph.restore,
+):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"citewalk {version('citewalk')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Turn an organism's literature into a graph, and predict which genes an author will write about next."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command and exit with its status."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *place, **more: note(f"warning: {message}")
+        try:
+            app(arguments, prog_name="citewalk")
+        except CitewalkError as error:
+            note(f"error: {error}")
+            sys.exit(1)

@@ -1,0 +1,65 @@
+"""Options that several commands share, and the reading of their values."""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+import citewalk
+from citewalk.cli.messages import ProgressDisplay
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    TSV = "tsv"
+    CSV = "csv"
+    JSON = "json"
+
+
+Db = Annotated[
+    str | None,
+    typer.Option(
+        metavar="PATH_OR_URI",
+        help="A folder, or Neo4j's bolt:// or neo4j:// address (with NEO4J_PASSWORD in the environment). "
+        "Default: CITEWALK_DB, or else ./citewalk-db.",
+    ),
+]
+Output = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to write the result.")]
+
+
+@contextmanager
+def opened(db: str | None) -> Iterator["citewalk.Graph"]:
+    with closing(ProgressDisplay()) as progress, citewalk.open(db, progress=progress) as graph:
+        yield graph
+
+
+def weighted(entries: list[str] | None) -> dict[str, float]:
+    """`NAME` or `NAME=WEIGHT` entries. A name given twice gets both weights."""
+    weights: dict[str, float] = {}
+    for entry in entries or []:
+        name, equals, weight = entry.rpartition("=")
+        if not equals:
+            name, weight = entry, "1"
+        try:
+            weights[name] = weights.get(name, 0.0) + float(weight)
+        except ValueError:
+            raise citewalk.OptionError(f"{weight!r} in {entry!r} is not a number; write NAME=2.5") from None
+    return weights
+
+
+def parameters(entries: list[str] | None) -> dict[str, Any]:
+    """`KEY=VALUE` entries. A value that is valid JSON is read as such, and any other is text."""
+    values = {}
+    for entry in entries or []:
+        key, equals, value = entry.partition("=")
+        if not equals:
+            raise citewalk.OptionError(f"{entry!r} has no value; write --param KEY=VALUE")
+        try:
+            # NaN and Infinity are no JSON, and may well be names.
+            values[key.strip()] = json.loads(value, parse_constant=str)
+        except ValueError:
+            values[key.strip()] = value
+    return values

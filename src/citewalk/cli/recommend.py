@@ -1,0 +1,92 @@
+"""The `recommend` command."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import citewalk
+from citewalk.cli.messages import note, printable
+from citewalk.cli.options import Db, Format, Output, opened, weighted
+
+_NAMED_IN_A_NOTE = 5
+
+
+def recommend(
+    author: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[AUTHOR]...", help="Several make one joint query. NAME=2 gives a weight."),
+    ] = None,
+    authors: Annotated[
+        Path | None, typer.Option(metavar="FILE", readable=False, help="A query for each line of this file.")
+    ] = None,
+    everyone: Annotated[bool, typer.Option("--all", help="A query for each author in the graph.")] = False,
+    gene: Annotated[list[str] | None, typer.Option("--gene", metavar="GENE", help="Add a gene to the query.")] = None,
+    paper: Annotated[list[str] | None, typer.Option(metavar="PMID", help="Add a paper to the query.")] = None,
+    model: Annotated[
+        str,
+        typer.Option(metavar="NAME", help="The subgraph to walk, or a baseline. A wrong name lists them."),
+    ] = "full",
+    top: Annotated[int, typer.Option(help="How many genes for each query.")] = 20,
+    before: Annotated[int | None, typer.Option(metavar="YEAR", help="Use only what is dated earlier.")] = None,
+    include_known: Annotated[
+        bool,
+        typer.Option("--include-known", help="Keep the query's genes and those its authors wrote about."),
+    ] = False,
+    describe: Annotated[
+        bool,
+        typer.Option("--describe", help="Add genes' descriptions, which a table of one query always has."),
+    ] = False,
+    restart: Annotated[float, typer.Option(help="The chance of going back to the query at each step.")] = 0.5,
+    steps: Annotated[int | None, typer.Option(help="Stop after this many steps, not at convergence.")] = None,
+    tolerance: Annotated[float, typer.Option(help="The largest error of any score.")] = 1e-6,
+    weight: Annotated[
+        list[str] | None, typer.Option(metavar="EDGE=W", help="Weigh an edge type, as in cites=2.")
+    ] = None,
+    half_life: Annotated[
+        float | None, typer.Option(metavar="YEARS", help="Halve an edge's weight for each such span of age.")
+    ] = None,
+    threads: Annotated[int | None, typer.Option(help="For a batch. Default: one a core, up to 8.")] = None,
+    db: Db = None,
+    form: Output = Format.TABLE,
+) -> None:
+    """Rank the genes that an author is likely to write about next."""
+    if sum([bool(author), authors is not None, everyone]) > 1:
+        raise citewalk.OptionError("give authors by name, or --authors FILE, or --all, but only one of these")
+    is_batch = everyone or authors is not None
+    settings: dict[str, Any] = {
+        "genes": weighted(gene),
+        "papers": weighted(paper),
+        "model": model,
+        "top": top,
+        "before": before,
+        "include_known": include_known,
+        "walk": citewalk.WalkOptions(restart, steps, tolerance, weighted(weight), half_life),
+    }
+    with opened(db) as graph:
+        if is_batch:
+            result = graph.recommend_each(authors and citewalk.read_list(authors), threads=threads, **settings)
+        else:
+            result = graph.recommend(weighted(author), **settings)
+    for failure in result.failures:
+        note(f"skipped: {failure.error}")
+    if not result.answered:
+        raise citewalk.UnknownNameError("no author to recommend for was found; check the list, --db and --before")
+    _write(result, form, describe, is_batch)
+
+
+def _write(result: "citewalk.Recommendations", form: Format, describe: bool, is_batch: bool) -> None:
+    from citewalk.cli.output import write_frames
+
+    hidden = [] if describe else ["description"]
+    if form is Format.TABLE and not is_batch and len(result):
+        # The same in every row, so they stand once, and leave room for the descriptions.
+        print(f"Genes for {printable(next(iter(result)).matched)}")
+        hidden = ["query", "matched"]
+    write_frames((frame.drop(hidden) for frame in result.frames()), form)
+    if empty := result.without_genes:
+        more = f" and {len(empty) - _NAMED_IN_A_NOTE:,} more" if len(empty) > _NAMED_IN_A_NOTE else ""
+        named = ", ".join(empty[:_NAMED_IN_A_NOTE])
+        note(f"no new gene has a score for {named}{more}; try --include-known or another --model")
+    if result.failures:
+        note(f"answered {result.answered:,} of {result.answered + len(result.failures):,} authors")

@@ -1,0 +1,79 @@
+"""The graph as dated sparse matrices. Nodes of each kind are numbered in the order of their ids."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+UNDATED = int(np.iinfo(np.int16).max)
+"""Later than any year, so that `before` leaves undated edges out."""
+
+NODE_TYPES = ("authors", "papers", "genes")
+RELATIONS = {
+    "wrote": ("authors", "papers"),
+    "mentions": ("papers", "genes"),
+    "cites": ("papers", "papers"),
+    "relates-to": ("genes", "genes"),
+}
+
+
+class Relation(NamedTuple):
+    """A CSR matrix whose entries are the years of its edges."""
+
+    indptr: NDArray[np.int32]
+    indices: NDArray[np.int32]
+    years: NDArray[np.int16]
+
+    def before(self, year: int) -> "Relation":
+        kept = self.years < min(year, UNDATED)
+        kept_so_far = np.concatenate([[0], np.cumsum(kept)]).astype(np.int32)
+        return Relation(kept_so_far[self.indptr], self.indices[kept], self.years[kept])
+
+    @property
+    def sources(self) -> NDArray[np.int32]:
+        return np.repeat(np.arange(len(self.indptr) - 1, dtype=np.int32), np.diff(self.indptr))
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Walks number all nodes in one run: authors, then papers, then genes."""
+
+    nodes: dict[str, pl.DataFrame]  # NODE_TYPES and "terms"
+    relations: dict[str, Relation]
+    cutoff: int | None = None
+
+    def before(self, year: int) -> "Snapshot":
+        """The edges dated earlier than `year`. Nodes keep their numbers; see `linked`."""
+        relations = {name: relation.before(year) for name, relation in self.relations.items()}
+        return replace(self, relations=relations, cutoff=year)
+
+    def count(self, node_type: str) -> int:
+        return len(self.nodes[node_type])
+
+    def span(self, node_type: str) -> slice:
+        """Where the nodes of a type lie among all nodes."""
+        start = sum(map(self.count, NODE_TYPES[: NODE_TYPES.index(node_type)]))
+        return slice(start, start + self.count(node_type))
+
+    @property
+    def size(self) -> int:
+        return sum(map(self.count, NODE_TYPES))
+
+    def matrix(self, name: str) -> "csr_array[np.float32]":
+        """A relation with a one for each edge."""
+        indptr, indices, _ = self.relations[name]
+        rows, columns = map(self.count, RELATIONS[name])
+        return csr_array((np.ones(len(indices), np.float32), indices, indptr), shape=(rows, columns))
+
+    @cached_property
+    def linked(self) -> NDArray[np.bool_]:
+        """For each node, whether it has an edge. A node exists from its first dated edge."""
+        linked = np.zeros(self.size, np.bool_)
+        for name, (source, target) in RELATIONS.items():
+            linked[self.span(source)] |= np.diff(self.relations[name].indptr) > 0
+            linked[self.span(target)][self.relations[name].indices] = True
+        return linked

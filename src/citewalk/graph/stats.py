@@ -1,0 +1,15 @@
+"""Counts of what a store holds, asked of the store itself."""
+
+from citewalk.graph import schema
+from citewalk.graph.stores.base import Store
+
+_COUNTS = {
+    **{kind.name: f"{kind.match} RETURN count(*)" for kind in schema.KINDS},
+    "printed_author_names": f"{schema.WROTE.match} RETURN count(DISTINCT r.name)",
+    "genes_with_papers": f"{schema.MENTIONS.match} RETURN count(DISTINCT b.id)",
+    "references": f"{schema.PAPER.match} RETURN sum(n.reference_count)",
+}
+
+
+def count(store: Store) -> dict[str, int]:
+    return {name: store.read(cypher).rows[0][0] or 0 for name, cypher in _COUNTS.items()}

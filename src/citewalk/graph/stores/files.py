@@ -1,0 +1,37 @@
+"""Writing files so that a kill leaves the old content or the new."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from citewalk.progress import Progress
+
+
+@contextmanager
+def locked(path: Path, progress: Progress) -> Iterator[None]:
+    """The system releases the lock when its holder dies."""
+    with path.open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            progress("Waiting for another citewalk to finish writing", 0.0)
+            fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+def publish(draft: Path, target: Path) -> None:
+    """Move a finished file or flat folder into place, with its content on disk first."""
+    for path in [*(draft.iterdir() if draft.is_dir() else ()), draft]:
+        _sync(path)
+    draft.replace(target)
+    _sync(target.parent)
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,229 @@
+"""The store for teams: Neo4j 5, through its own driver.
+
+Writes name every node by id and never sweep a label, so other data in the database is left alone.
+"""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import neo4j
+import neo4j.exceptions
+import neo4j.graph
+import platformdirs
+import polars as pl
+
+from citewalk.errors import QueryError, StoreError
+from citewalk.graph import schema
+from citewalk.graph.schema import Columns, EdgeKind, NodeKind
+from citewalk.graph.stores.base import (
+    READ_STATE,
+    Parameters,
+    Rows,
+    State,
+    Store,
+    Writer,
+    edge_value,
+    node_value,
+)
+from citewalk.progress import Progress
+
+_OWN_LABELS = ("CitewalkState", "CitewalkLock", "CitewalkRecords")
+
+
+class Neo4jStore(Store):
+    def __init__(self, address: str) -> None:
+        if "@" in address:
+            raise StoreError("keep the login out of the address; set NEO4J_USERNAME and NEO4J_PASSWORD instead")
+        self.name = address
+        self._database = os.environ.get("NEO4J_DATABASE") or None
+        password = os.environ.get("NEO4J_PASSWORD")
+        login = (os.environ.get("NEO4J_USERNAME") or "neo4j", password) if password else None
+        try:
+            if not urlsplit(address).hostname:
+                raise ValueError("it names no host")
+            self._driver = neo4j.GraphDatabase.driver(
+                address,
+                auth=login,
+                connection_timeout=10,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        except (ValueError, neo4j.exceptions.ConfigurationError) as error:
+            raise StoreError(f"cannot use {address} ({error}); write it as bolt://HOST:7687") from None
+
+    @property
+    def snapshot_folder(self) -> Path:
+        digest = hashlib.sha256(f"{self.name} {self._database}".encode()).hexdigest()
+        return platformdirs.user_cache_path("citewalk") / digest[:16]
+
+    def revision(self) -> str:
+        # Hashed because it names a local folder, and anyone who can write to the server sets it.
+        return hashlib.sha256(str(self._state().rows[0][1]).encode()).hexdigest()[:32]
+
+    def is_unfinished(self) -> bool:
+        return State.parse(self._state()).pending is not None
+
+    def _state(self) -> Rows:
+        answer = self.read(READ_STATE)
+        if not answer.rows:
+            raise self.missing()
+        State.parse(answer)
+        return answer
+
+    def read(self, cypher: str, parameters: Parameters | None = None) -> Rows:
+        with self._session(neo4j.READ_ACCESS) as session:
+            return _rows(session.run(cypher, dict(parameters or {})))
+
+    def read_table(self, cypher: str, columns: Columns) -> pl.DataFrame:
+        # The driver spends its time per record, so each record carries many rows.
+        match, _, values = cypher.rpartition(" RETURN ")
+        bundled = (
+            f"{match} WITH collect([{values}]) AS rows "
+            "UNWIND range(0, size(rows) - 1, 5000) AS first RETURN rows[first..first + 5000]"
+        )
+        with self._session(neo4j.READ_ACCESS) as session:
+            bundles = [
+                pl.DataFrame(rows, schema=columns, orient="row", strict=False) for (rows,) in session.run(bundled)
+            ]
+        return pl.concat([pl.DataFrame(schema=columns), *bundles])
+
+    def check_writable(self) -> None:
+        State.parse(self.read(READ_STATE))
+
+    @contextmanager
+    def writer(self, progress: Progress) -> Iterator[Writer]:
+        self.check_writable()
+        with self._session(neo4j.WRITE_ACCESS) as session, self._session(neo4j.WRITE_ACCESS) as lock_session:
+            writer = _Neo4jWriter(session)
+            writer.create_constraints()
+            # An open transaction holds the lock, so the server releases it when its client dies.
+            progress("Waiting for the right to write", 0.0)
+            with lock_session.begin_transaction(timeout=0) as lock:
+                lock.run("MERGE (l:CitewalkLock {id: 'lock'}) SET l.held = true").consume()
+                if not writer.run(READ_STATE).rows:
+                    writer.save_state(State())
+                yield writer
+                writer.drop_unused_parts()
+                lock.rollback()
+
+    @contextmanager
+    def _session(self, access: str) -> Iterator[neo4j.Session]:
+        try:
+            with self._driver.session(
+                database=self._database,
+                default_access_mode=access,
+                bookmark_manager=self._driver.execute_query_bookmark_manager,
+            ) as session:
+                yield session
+        except neo4j.exceptions.AuthError:
+            raise StoreError(f"{self.name} refused the login; set NEO4J_PASSWORD and NEO4J_USERNAME") from None
+        except neo4j.exceptions.Neo4jError as error:
+            raise QueryError(f"Neo4j says: {error.message}") from None
+        except (neo4j.exceptions.DriverError, OSError):
+            raise StoreError(f"cannot reach Neo4j at {self.name}; start it, or check the address") from None
+
+    def close(self) -> None:
+        self._driver.close()
+
+
+class _Neo4jWriter(Writer):
+    batch_rows = 10_000
+
+    def __init__(self, session: neo4j.Session) -> None:
+        self._session = session
+
+    def create_constraints(self) -> None:
+        for label in (*(kind.label for kind in schema.NODE_KINDS), *_OWN_LABELS):
+            try:
+                self.run(
+                    f"CREATE CONSTRAINT citewalk_{label.lower()}_id IF NOT EXISTS "
+                    f"FOR (n:{label}) REQUIRE n.id IS UNIQUE"
+                )
+            except neo4j.exceptions.Neo4jError as error:
+                raise StoreError(
+                    f"cannot require unique ids of :{label} nodes, so nothing was loaded ({error.message}); "
+                    "mend that, or name another database in NEO4J_DATABASE"
+                ) from None
+
+    def run(self, cypher: str, parameters: Parameters | None = None) -> Rows:
+        return _rows(self._session.run(cypher, dict(parameters or {})))
+
+    def get_part(self, name: str) -> bytes:
+        found = self.run("MATCH (p:CitewalkRecords {id: $name}) RETURN p.parquet", {"name": name}).rows
+        if not found:
+            raise StoreError(f"the :CitewalkRecords node {name} was deleted; restore the database from a backup")
+        return bytes(found[0][0])
+
+    def put_part(self, name: str, content: bytes) -> None:
+        self.run(
+            "MERGE (p:CitewalkRecords {id: $name}) SET p.parquet = $content",
+            {"name": name, "content": content},
+        )
+
+    def drop_unused_parts(self) -> None:
+        self.run(
+            "MATCH (p:CitewalkRecords) WHERE NOT p.id IN $used CALL (p) { DETACH DELETE p } IN TRANSACTIONS OF 10 ROWS",
+            {"used": list(self.state().parts)},
+        )
+
+    def existing(self, kind: NodeKind, ids: pl.Series) -> pl.Series:
+        cypher = f"UNWIND $ids AS id MATCH (n:{kind.label} {{id: id}}) RETURN collect(id)"
+        found = []
+        for batch in ids.to_frame().iter_slices(self.batch_rows):
+            found += self.run(cypher, {"ids": batch.to_series().to_list()}).rows[0][0]
+        return pl.Series(found, dtype=pl.String)
+
+    def create_nodes(self, kind: NodeKind, rows: pl.DataFrame) -> None:
+        self._for_each(rows, f"CREATE (:{kind.label} {_map(kind.columns)})")
+
+    def update_nodes(self, kind: NodeKind, rows: pl.DataFrame) -> None:
+        self._for_each(rows, f"MATCH (n:{kind.label} {{id: id}}) SET n += {_map(kind.properties)}")
+
+    def delete_nodes(self, kind: NodeKind, keys: pl.DataFrame) -> None:
+        # Our own edges are gone by now. Any that remain are someone else's, and keep the node alive.
+        match = f"MATCH (n:{kind.label} {{id: id}})"
+        self._for_each(keys, f"{match} WHERE NOT EXISTS {{ (n)--() }} DELETE n")
+        self._for_each(keys, f"{match} REMOVE n:{kind.label} SET n:Removed{kind.label}")
+
+    def create_edges(self, kind: EdgeKind, rows: pl.DataFrame) -> None:
+        self._for_each(rows, f"{_ends(kind)} CREATE (a)-[:{kind.type} {_map(kind.properties)}]->(b)")
+
+    def delete_edges(self, kind: EdgeKind, keys: pl.DataFrame) -> None:
+        self._for_each(keys, f"{_ends(kind)} MATCH (a)-[r:{kind.type} {_map(kind.distinguished_by)}]->(b) DELETE r")
+
+    def _for_each(self, rows: pl.DataFrame, action: str) -> None:
+        """Run `action` in one transaction, once a row, with the row's columns as variables."""
+        variables = ", ".join(f"${name}[i] AS {name}" for name in rows.columns)
+        cypher = f"UNWIND range(0, $count - 1) AS i WITH {variables} {action}"
+        self.run(cypher, {"count": len(rows), **rows.to_dict(as_series=False)})
+
+
+def _map(names: Iterable[str]) -> str:
+    return "{" + ", ".join(f"{name}: {name}" for name in names) + "}"
+
+
+def _ends(kind: EdgeKind) -> str:
+    return f"MATCH (a:{kind.src.label} {{id: src}}) MATCH (b:{kind.dst.label} {{id: dst}})"
+
+
+def _rows(result: neo4j.Result) -> Rows:
+    return Rows(list(result.keys()), [[_plain(value) for value in record] for record in result])
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, neo4j.graph.Node):
+        return node_value(list(value.labels), _plain(dict(value)))
+    if isinstance(value, neo4j.graph.Relationship):
+        return edge_value(value.type, _plain(dict(value)))
+    if isinstance(value, neo4j.graph.Path):
+        return {"nodes": _plain(list(value.nodes)), "relationships": _plain(list(value.relationships))}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {name: _plain(item) for name, item in value.items()}
+    return value.to_native() if hasattr(value, "to_native") else value

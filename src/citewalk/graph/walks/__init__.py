@@ -1,0 +1,1 @@
+"""Random walks with restart over a snapshot. This package sees arrays only."""

@@ -1,0 +1,49 @@
+"""The best genes of many queries, with one rule for ties.
+
+A score and its gene are packed into one integer key that is larger for a higher score and, at equal
+scores, for the gene with the lower id. Rounding scores to float32 on the way also makes scores equal
+that differ only by the order of their sums.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Keys = NDArray[np.int64]
+"""A row of keys for each query. 0 is an empty place."""
+
+Exclusions: TypeAlias = "csr_array[np.float32]"
+"""Queries by genes, with sorted entries for the genes to leave out."""
+
+_LAST_GENE = 2**32 - 1
+
+
+def pack(score_bits: Any, gene: Any) -> Any:
+    """For arrays and, compiled, for single values. The bits of positive floats sort as the floats do."""
+    return (score_bits << 32) | (_LAST_GENE - gene)
+
+
+def unpack(keys: Keys) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    """Genes and scores."""
+    return _LAST_GENE - (keys & _LAST_GENE), (keys >> 32).astype(np.int32).view(np.float32)
+
+
+def best_genes(scores: NDArray[np.floating], genes: NDArray[np.intp], excluded: Exclusions, top: int) -> Keys:
+    """`scores` has a column for each of `genes`. A gene without a positive score is never ranked."""
+    queries, gene_count = excluded.shape
+    # Columns past the scored ones stay empty: they stand for the other genes, of which `top` may need some.
+    column_of = np.full(gene_count, len(genes))
+    column_of[genes] = np.arange(len(genes))
+    keys = np.zeros((queries, max(len(genes) + 1, top)), np.int64)
+    keys[:, : len(genes)] = pack(scores.astype(np.float32, order="C").view(np.int32).astype(np.int64), genes)
+    keys[np.arange(queries).repeat(np.diff(excluded.indptr)), column_of[excluded.indices]] = 0
+    best = largest(keys, top)
+    return np.where(best > _LAST_GENE, best, 0)
+
+
+def largest(keys: Keys, top: int) -> Keys:
+    """The `top` largest keys of each row, best first. Reorders `keys`."""
+    keys.partition(keys.shape[1] - top, axis=1)
+    return np.sort(keys[:, keys.shape[1] - top :], axis=1)[:, ::-1]

@@ -1,0 +1,54 @@
+"""Blocks of numerical work shared among threads."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from queue import Empty, SimpleQueue
+from typing import TypeVar
+
+from citewalk.errors import OptionError
+from citewalk.progress import Progress, no_progress
+
+Result = TypeVar("Result")
+
+_MOST_BY_DEFAULT = 8  # each has its own copy of the results, and memory bandwidth runs out about here
+
+
+@dataclass(frozen=True)
+class Workers:
+    threads: int | None = None
+    progress: Progress = no_progress
+
+    def __post_init__(self) -> None:
+        if self.threads is not None and not 1 <= self.threads <= 256:
+            raise OptionError(f"threads is {self.threads}; give 1 to 256")
+
+    def share(self, work: Callable[[Iterator[int]], Result], blocks: range) -> list[Result]:
+        """Call `work` once in each thread, on iterators that together give every block once."""
+        if len(blocks) <= 1:
+            return [work(iter(blocks))]
+        waiting: SimpleQueue[int] = SimpleQueue()
+        for block in blocks:
+            waiting.put(block)
+
+        def take() -> Iterator[int]:
+            try:
+                while True:
+                    yield waiting.get_nowait()
+            except Empty:
+                return
+
+        count = min(self.threads or min(_cores(), _MOST_BY_DEFAULT), len(blocks))
+        with ThreadPoolExecutor(count) as pool:
+            futures = [pool.submit(work, take()) for _ in range(count)]
+            try:
+                while wait(futures, timeout=0.2).not_done:
+                    self.progress("Walking", 1 - waiting.qsize() / len(blocks))
+            finally:
+                list(take())  # after an interrupt, leave the threads nothing more to do
+            return [future.result() for future in futures]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,1 @@
+"""Rankers, and recommendations made with them."""
