@@ -65,7 +65,8 @@ def recommend(
     }
     with opened(db) as graph:
         if is_batch:
-            result = graph.recommend_each(authors and citewalk.read_list(authors), threads=threads, **settings)
+            names = citewalk.read_list(authors) if authors else None
+            result = graph.recommend_each(names, threads=threads, **settings)
         else:
             result = graph.recommend(weighted(author), **settings)
     for failure in result.failures:

@@ -6,8 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+import numpy as np
 import polars as pl
 from anyascii import anyascii
+from numpy.typing import NDArray
 
 from citewalk.graph.folding import fold, fold_column
 
@@ -17,8 +19,8 @@ _NOT_ALPHANUMERIC = "[^a-z0-9]"
 
 
 class AuthorNames:
-    def __init__(self, authors: pl.DataFrame) -> None:
-        self._authors = authors
+    def __init__(self, authors: pl.DataFrame, paper_counts: NDArray[np.int32]) -> None:
+        self._authors, self._paper_counts = authors, paper_counts
         order = authors["folded"].arg_sort()
         self._sorted_rows, self._sorted_names = order.to_numpy(), authors["folded"][order].to_list()
 
@@ -36,8 +38,11 @@ class AuthorNames:
         elif len(parts) == 1:
             words = parts[0]
             cuts = range(1, len(words))
-            yield [row for cut in cuts for row in self._matches(words[cut:], words[:cut], suffixes)]
-            yield [row for cut in cuts for row in self._matches(words[:cut], words[cut:], suffixes)]
+            usual = [row for cut in cuts for row in self._matches(words[cut:], words[:cut], suffixes)]
+            surname_first = [row for cut in cuts for row in self._matches(words[:cut], words[cut:], suffixes)]
+            # `David Botstein` may be a Botstein David, but only one who has published as much is a rival.
+            most = self._paper_counts[usual].max(initial=0)
+            yield usual + [row for row in surname_first if self._paper_counts[row] >= most]
 
     def same_surname(self, typed: str) -> list[int]:
         """Authors whose surname is the whole name, or its start or end."""

@@ -59,12 +59,14 @@ def load(store: Store, paths: Iterable[Path], replace: Collection[str], progress
         )
     with store.writer(progress) as writer:
         progress("Merging records", 0.0)
-        old, old_graph = _finished_ledger(writer, progress)
+        old, old_graph, last_finished = _finished_ledger(writer, progress)
         new, repeated = old.extended(writer, reading.batches, replace)
         new_graph = old_graph if new.manifest == old.manifest else derive(new.tables)
         changes = compare(old_graph.tables, new_graph.tables)
         if new_graph is not old_graph:
             _commit(writer, old.manifest, new.manifest, changes, progress)
+    if last_finished is not old_graph:
+        changes = compare(last_finished.tables, new_graph.tables)
     return _report(reading, repeated, changes, new_graph)
 
 
@@ -72,23 +74,23 @@ def restore(store: Store, progress: Progress) -> None:
     """Write again everything that the records imply. What users added with Cypher stays."""
     store.revision()  # fails where there is no graph, before a writer makes an empty one
     with store.writer(progress) as writer:
-        ledger, graph = _finished_ledger(writer, progress)
+        ledger, graph, _ = _finished_ledger(writer, progress)
         nothing = Ledger.read(writer, {})
         changes = compare(derive(nothing.tables).tables, graph.tables)
         _commit(writer, nothing.manifest, ledger.manifest, changes, progress)
 
 
-def _finished_ledger(writer: Writer, progress: Progress) -> tuple[Ledger, Derived]:
-    """The stored records and their graph, after completing a load that was interrupted."""
+def _finished_ledger(writer: Writer, progress: Progress) -> tuple[Ledger, Derived, Derived]:
+    """Complete a load that was interrupted. Gives the records, their graph, and the graph before that load."""
     state = writer.state()
     ledger = Ledger.read(writer, state.manifest)
     graph = derive(ledger.tables)
     if state.pending is None:
-        return ledger, graph
+        return ledger, graph, graph
     target = Ledger.read(writer, state.pending)
     target_graph = derive(target.tables)
     _commit(writer, state.manifest, state.pending, compare(graph.tables, target_graph.tables), progress)
-    return target, target_graph
+    return target, target_graph, graph
 
 
 def _commit(writer: Writer, old: Manifest, new: Manifest, changes: dict[Kind, Change], progress: Progress) -> None:

@@ -85,7 +85,7 @@ class Lookup:
 
     @cached_property
     def _author_names(self) -> AuthorNames:
-        return AuthorNames(self._snapshot.nodes["authors"])
+        return AuthorNames(self._snapshot.nodes["authors"], np.diff(self._snapshot.relations["wrote"].indptr))
 
     def _nearest(self, node_type: str, typed: str) -> list[int]:
         if node_type == "papers":

@@ -20,6 +20,7 @@ from citewalk.progress import Progress, no_progress
 
 _HEAD_BYTES = 1 << 16
 _BATCH = 2_000
+_ZlibError = cast(type[Exception], isal_zlib.error)
 
 
 class Format(NamedTuple):
@@ -96,7 +97,7 @@ def opened(path: Path) -> Iterator[tuple[BinaryIO, Callable[[], float]]]:
             yield stream, lambda: raw.tell() / size if size and raw.seekable() else 0.0
     except FormatError as error:
         raise InputFileError(path, error.line, error.cause) from None
-    except (EOFError, isal_zlib.IsalError, igzip.BadGzipFile) as error:
+    except (EOFError, _ZlibError, igzip.BadGzipFile) as error:
         cause = f"the gzip data is cut off or damaged ({error}); download the file again"
         raise InputFileError(path, _readable_lines(path) + 1, cause) from None
     except OSError as error:
@@ -109,7 +110,7 @@ def _readable_lines(path: Path) -> int:
         with igzip.open(path) as stream:  # type: ignore[no-untyped-call]
             while block := stream.read1(256):
                 lines += block.count(b"\n")
-    except (EOFError, isal_zlib.IsalError, OSError):
+    except (EOFError, _ZlibError, OSError):
         pass
     return lines
 

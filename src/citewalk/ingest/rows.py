@@ -39,7 +39,7 @@ class Layout:
                 cells = _split(line, separator)
                 if not any(cells):
                     continue
-                in_data = in_data or self.key.search(line) is not None
+                in_data = in_data or self._is_data(line, cells)
                 if not in_data:
                     headings.append(cells)
                 if not in_data or cells in headings:
@@ -48,6 +48,10 @@ class Layout:
                     yield self.parse(self._padded(cells), number)
             except (ValueError, csv.Error) as error:
                 raise FormatError(number, str(error)) from None
+
+    def _is_data(self, line: str, cells: list[str]) -> bool:
+        """A first row with a broken id must not pass for a header."""
+        return bool(self.key.search(line)) or (len(cells) >= self.required and any(map(str.isdigit, cells)))
 
     def _separator(self, lines: list[str]) -> str | None:
         for line in filter(self.key.search, lines):

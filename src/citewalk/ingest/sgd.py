@@ -10,6 +10,7 @@ YEAST_TAXON = 559292
 _SGDID = re.compile(r"(?:SGD:)?(S\d{9})", re.IGNORECASE)
 _PMID = re.compile(r"(?:PMID:\s*)?0*([1-9]\d{0,11})(?:\.0)?", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,2}[-. ][a-z]{3}|[a-z]{3}[- ]0\d|\d+([-/.])\d+\1\d+( 00:00:00)?", re.IGNORECASE)
+_PLACE = re.compile(r"[\d,.]* [\d,.]* [WCwc]?")
 _LANDMARKS = {"ars", "long terminal repeat", "ltr retrotransposon", "telomere"}
 
 
@@ -23,8 +24,8 @@ def _gene_id(cell: str) -> str:
 def _feature(cells: list[str], line: int) -> Gene | Skip:
     sgdid, feature_type, _, systematic_name, symbol, aliases, _, secondary_ids, *_, description = cells
     gene_id = _gene_id(sgdid)
-    if cells[11].upper() not in ("", "W", "C"):
-        raise ValueError(f"column 12 should be the strand, W or C, not {cells[11]!r}; is a column missing?")
+    if not _PLACE.fullmatch(" ".join(cells[9:12])):
+        raise ValueError(f"columns 10 to 12 should be start, stop and strand, not {cells[9:12]}; is a column missing?")
     # Since 2024 a part repeats its parent's id, so only the missing names tell it apart.
     if not (systematic_name or symbol):
         return Skip("genes", "a part of a feature, such as a CDS or an intron", line)

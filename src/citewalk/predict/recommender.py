@@ -107,7 +107,7 @@ class Recommender:
         self, labels: pl.DataFrame, queries: Matrix, failures: list[Failure], settings: Settings
     ) -> Recommendations:
         genes = self._snapshot.nodes["genes"]
-        top = min(settings.top, len(genes))
+        top = min(settings.top, max(len(genes), 1))
         if top * len(labels) > MOST_RESULTS:
             raise OptionError(f"that is {top * len(labels):,} results, over the limit of {MOST_RESULTS:,}; lower top")
         ranker = self._ranker(settings.model, settings.walk)
@@ -117,10 +117,11 @@ class Recommender:
     def _excluded(self, queries: Matrix, include_known: bool) -> Exclusions:
         """The genes in each query, and those that its authors have written about."""
         span = self._snapshot.span
-        if include_known:
-            return csr_array((queries.shape[0], self._snapshot.count("genes")), dtype=np.dtype(np.float32))
         wrote, mentions = self._author_to_gene
         seeds = (queries > 0).astype(np.float32)
+        if include_known:
+            seeds.data[:] = 0
+            seeds.eliminate_zeros()
         return (seeds[:, span("authors")] @ wrote @ mentions + seeds[:, span("genes")]).tocsr()
 
     @cached_property

@@ -47,8 +47,8 @@ def solve(
 ) -> None:
     """Solve `x = matrix @ x + b` by over-relaxation. Lane `i` takes row `first + i` of `constants` as `b`.
 
-    A lane stops once its residuals' sum (or else their maximum) is under `limit`, so its answer does not
-    depend on the other lanes.
+    A lane stops once the sum of its residuals is under `limit`, or else once their maximum is under `limit`
+    times its largest constant. Its answer does not depend on the other lanes.
     """
     indptr, indices, data = matrix
     size, width = x.shape
@@ -68,6 +68,9 @@ def solve(
     for node in range(size):
         store(x, node, zero)
     factors, errors = np.full((1, width), relaxation, x.dtype), np.empty((1, width), x.dtype)
+    limits = np.empty(width)
+    for lane in range(width):
+        limits[lane] = limit if by_sum else limit * slots[:, lane].max()
     for _ in range(sweeps):
         factor, error = load(factors, 0), zero
         for node in range(size):
@@ -79,7 +82,7 @@ def solve(
         store(errors, 0, error)
         running = False
         for lane in range(width):
-            if errors[0, lane] <= limit:
+            if errors[0, lane] <= limits[lane]:
                 factors[0, lane] = 0
             running |= factors[0, lane] > 0
         if not running:

@@ -1,0 +1,111 @@
+import resource
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import citewalk
+from citewalk import demo
+from tests.builders import World, contents, write
+
+# Dies without any clean-up at the given call that changes the draft or the folder.
+DYING_LOAD = """
+import os, signal, sys
+import citewalk
+from citewalk.graph.stores import embedded
+
+db, name, count, *paths = sys.argv[1:]
+owner = embedded if name == "publish" else embedded._EmbeddedWriter
+real, calls = getattr(owner, name), []
+
+def dying(*arguments):
+    result = real(*arguments)
+    calls.append(name)
+    if len(calls) == int(count):
+        os.kill(os.getpid(), signal.SIGKILL)
+    return result
+
+setattr(owner, name, dying)
+citewalk.open(db).ingest(paths)
+"""
+
+
+@pytest.fixture
+def db(sample_db, tmp_path_factory):
+    return shutil.copytree(sample_db, tmp_path_factory.mktemp("copy") / "graph")
+
+
+@pytest.mark.parametrize(
+    ("call", "count", "lands"),
+    [("publish", 1, False), ("create_edges", 2, False), ("save_state", 2, False), ("publish", 6, True)],
+)
+def test_a_killed_load_leaves_the_old_graph_or_the_new(graph, db, tmp_path, call, count, lands):
+    paths, old = write(tmp_path, *World.random(0).texts()), contents(graph)
+    assert subprocess.run([sys.executable, "-c", DYING_LOAD, db, call, str(count), *paths]).returncode == -9
+    after_kill = contents(graph)
+    graph.ingest(paths)
+    assert after_kill == (contents(graph) if lands else old)
+    assert graph.stats()["papers"] == 15 + 40
+    assert not (db / "citewalk.draft").exists()
+
+
+def test_the_live_file_is_never_written_in_place(graph, db, tmp_path):
+    with (db / "citewalk.lbug").open("rb") as live:
+        before = live.read()
+        graph.ingest(write(tmp_path, *World.random(0).texts()))
+        graph.query("MATCH (p:Paper) SET p.year = 1", write=True)
+        live.seek(0)
+        assert live.read() == before
+
+
+def run_limited(limit, size, *arguments):
+    command = [sys.executable, "-m", "citewalk", *map(str, arguments)]
+    return subprocess.run(
+        command, capture_output=True, text=True, preexec_fn=lambda: resource.setrlimit(limit, (size, size))
+    )
+
+
+@pytest.mark.parametrize("spare", [-4096, 4096])
+def test_a_full_disk_leaves_the_graph_as_it_was(graph, db, tmp_path, spare):
+    old, size = contents(graph), (db / "citewalk.lbug").stat().st_size
+    paths = write(tmp_path, *World.random(0, papers=3000, authors=900).texts())
+    done = run_limited(resource.RLIMIT_FSIZE, size + spare, "ingest", *paths, "--db", db)
+    assert (done.returncode, done.stderr.splitlines()[-1][:6]) == (1, "error:")
+    assert contents(graph) == old
+
+
+def test_works_with_little_address_space(db):
+    assert run_limited(resource.RLIMIT_AS, 4_000_000 * 1024, "stats", "--db", db).returncode == 0
+
+
+def test_a_read_only_query_writes_no_file(graph, tmp_path):
+    with pytest.raises(citewalk.QueryError, match="--write"):
+        graph.query(f"/* MATCH */ COPY (RETURN 1) TO '{tmp_path}/out.csv'")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_damaged_snapshot_is_built_again(graph, db):
+    expected = list(graph.recommend(demo.AUTHOR))
+    for file in db.glob("citewalk.snapshots/v*/*"):
+        file.write_bytes(file.read_bytes()[:20])
+    assert list(citewalk.open(db).recommend(demo.AUTHOR)) == expected
+
+
+def test_a_cached_snapshot_needs_neither_the_database_nor_numba(graph, db):
+    graph.recommend(demo.AUTHOR)
+    script = f"import citewalk, sys; citewalk.open({str(db)!r}).recommend({demo.AUTHOR!r}); print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert loaded & {"scipy", "ladybug", "numba", "neo4j", "lxml"} == {"scipy"}
+
+
+def test_a_failed_first_load_creates_nothing(tmp_path):
+    with pytest.raises(citewalk.InputFileError):
+        citewalk.open(tmp_path / "new").ingest(tmp_path / "absent")
+    assert not (tmp_path / "new").exists()
+
+
+def test_a_file_is_not_taken_for_a_graph():
+    with pytest.raises(citewalk.StoreError, match="is a file"):
+        citewalk.open(Path(__file__)).ingest(demo.FOLDER)

@@ -1,0 +1,61 @@
+"""The main job on the real yeast network."""
+
+import pytest
+
+import citewalk
+from benchmarks.accuracy import accuracy_at_20, new_genes
+
+# Counted in the files, and published with them.
+COUNTS = {
+    "papers": 41_575,
+    "printed_author_names": 58_296,
+    "authorships": 166_667,
+    "mentions": 145_588,
+    "genes_with_papers": 5_014,
+    "references": 7_994,
+    "citations": 7_986,
+    "terms": 35_520,
+}
+
+
+@pytest.fixture(scope="module")
+def files(shared_data):
+    return sorted((shared_data / "yeast").glob("*.gz"))
+
+
+@pytest.fixture(scope="module")
+def yeast(new_db, files):
+    with citewalk.open(new_db("embedded")) as graph:
+        graph.ingest(files)
+        yield graph
+
+
+def test_counts(yeast):
+    assert COUNTS.items() <= yeast.stats().items()
+
+
+def test_neo4j_holds_the_same_graph(yeast, new_db, files):
+    typed = {"author": "David Botstein", "gene": "cdc28", "paper": 9843569, "term": "cell cycle", "max_papers": 1}
+    with citewalk.open(new_db("neo4j")) as graph:
+        graph.ingest(files)
+        assert graph.stats() == yeast.stats()
+        assert list(graph.recommend("Botstein D")) == list(yeast.recommend("Botstein D"))
+        for name, named in citewalk.named_queries().items():
+            parameters = {parameter.name: typed[parameter.name] for parameter in named.parameters}
+            assert graph.query(name, parameters) == yeast.query(name, parameters), name
+
+
+@pytest.mark.parametrize(("model", "published"), [("full", 6.14), ("related-papers", 5.99), ("all-papers", 1.24)])
+def test_accuracy_is_near_the_published_figures(yeast, model, published):
+    answers = new_genes(yeast, 2006)
+    assert len(answers) == pytest.approx(2_109, rel=0.01)
+    assert accuracy_at_20(yeast, model, 2006, answers)["F1"] == pytest.approx(published, rel=0.05)
+
+
+def test_everyone_at_once_agrees_with_one_at_a_time(yeast):
+    everyone = yeast.recommend_each().to_frame().partition_by("query")
+    assert len(everyone) > 58_000
+    for together in everyone[::600]:
+        alone = yeast.recommend(together["query"][0]).to_frame()
+        assert together["score"].to_list() == pytest.approx(alone["score"].to_list(), abs=1e-6)
+        assert len(set(together["gene_id"]) - set(alone["gene_id"])) <= 1
