@@ -1,9 +1,12 @@
 """The main job on the real yeast network."""
 
+import random
+
 import pytest
 
 import citewalk
 from benchmarks.accuracy import accuracy_at_20, new_genes
+from tests.builders import article, contents, deletion, pubmed, write
 
 # Counted in the files, and published with them.
 COUNTS = {
@@ -32,6 +35,24 @@ def yeast(new_db, files):
 
 def test_counts(yeast):
     assert COUNTS.items() <= yeast.stats().items()
+
+
+def test_updates_leave_every_other_value_intact(new_db, files, tmp_path):
+    """LadybugDB 0.18.3 blanks strings in tables that are updated in place, but only at about this size."""
+    (papers,) = (file for file in files if file.name.startswith("pubmed"))
+    rng = random.Random(0)
+    with citewalk.open(new_db("embedded")) as stepwise, citewalk.open(new_db("embedded")) as at_once:
+        stepwise.ingest(papers)
+        pmids = [row[0] for row in stepwise.query("MATCH (p:Paper) RETURN p.pmid ORDER BY p.pmid").rows]
+        names = [row[0] for row in stepwise.query("MATCH (a:Author) RETURN a.name ORDER BY a.id").rows if " " in row[0]]
+        updates = []
+        for year in (2020, 2021):
+            bylines = {pmid: [f"{name}|Sam" for name in rng.sample(names, 3)] for pmid in rng.sample(pmids, 300)}
+            records = [article(pmid, authors=byline, title="new", revised=year) for pmid, byline in bylines.items()]
+            updates += write(tmp_path, pubmed(*records, deletion(*rng.sample(pmids, 100))))
+            stepwise.ingest(updates[-1])
+        at_once.ingest(papers, updates)
+        assert contents(stepwise) == contents(at_once)
 
 
 def test_neo4j_holds_the_same_graph(yeast, new_db, files):

@@ -2,6 +2,7 @@ import resource
 import shutil
 import subprocess
 import sys
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -14,10 +15,10 @@ from tests.builders import World, contents, write
 DYING_LOAD = """
 import os, signal, sys
 import citewalk
-from citewalk.graph.stores import embedded
+from citewalk.graph.stores import embedded, embedded_writer
 
 db, name, count, *paths = sys.argv[1:]
-owner = embedded if name == "publish" else embedded._EmbeddedWriter
+owner = embedded if name == "publish" else embedded_writer.EmbeddedWriter
 real, calls = getattr(owner, name), []
 
 def dying(*arguments):
@@ -39,7 +40,7 @@ def db(sample_db, tmp_path_factory):
 
 @pytest.mark.parametrize(
     ("call", "count", "lands"),
-    [("publish", 1, False), ("create_edges", 2, False), ("save_state", 2, False), ("publish", 6, True)],
+    [("put_part", 1, False), ("save_state", 2, False), ("build", 1, False), ("publish", 1, True)],
 )
 def test_a_killed_load_leaves_the_old_graph_or_the_new(graph, db, tmp_path, call, count, lands):
     paths, old = write(tmp_path, *World.random(0).texts()), contents(graph)
@@ -98,6 +99,29 @@ def test_a_cached_snapshot_needs_neither_the_database_nor_numba(graph, db):
     script = f"import citewalk, sys; citewalk.open({str(db)!r}).recommend({demo.AUTHOR!r}); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert loaded & {"scipy", "ladybug", "numba", "neo4j", "lxml"} == {"scipy"}
+
+
+def test_users_own_tables_and_properties_outlive_loads(graph, tmp_path):
+    for statement in (
+        "CREATE NODE TABLE Lab(id SERIAL PRIMARY KEY, name STRING, since DATE)",
+        "CREATE REL TABLE OWNS(FROM Lab TO Gene)",
+        "ALTER TABLE Gene ADD note STRING",
+        "MATCH (g:Gene {symbol: 'FIZ1'}) SET g.note = '' "
+        "CREATE (:Lab {name: 'ours', since: date('2020-01-02')})-[:OWNS]->(g)",
+    ):
+        graph.query(statement, write=True)
+    graph.ingest(write(tmp_path, *World.random(0).texts()))
+    graph.restore()
+    assert graph.query("MATCH (l:Lab)-[:OWNS]->(g) RETURN l.name, l.since, g.symbol, g.note").rows == [
+        ["ours", date(2020, 1, 2), "FIZ1", ""]
+    ]
+
+
+def test_the_folder_may_have_any_name(tmp_path):
+    with citewalk.open(tmp_path / 'Zoë\'s "[a-z]*" \\n; graph?') as graph:
+        graph.ingest(demo.FOLDER)
+        graph.restore()
+        assert len(graph.recommend(demo.AUTHOR, top=3)) == 3
 
 
 def test_a_failed_first_load_creates_nothing(tmp_path):

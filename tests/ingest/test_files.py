@@ -17,6 +17,7 @@ from tests.builders import annotation, article, feature, literature, ontology, p
         (feature(1) + feature(2)[:30], 2, "columns"),
         (feature(1) + feature(2).replace("\tORF", ""), 2, "is a column missing"),
         (feature(1) + feature(2, "1-Oct"), 2, "spreadsheet has turned a gene name into the date"),
+        (literature((1, 1), ("#REF!", 1)), 2, "'#REF!' is not a PMID"),
         (literature((1, 1), ("12a", 1)), 2, "'12a' is not a PMID"),
         (literature((1, 1), (2, 2)).replace("S000000001", "S01"), 1, "'S01' is not an SGD id"),
         (literature((1, 1), (2, 1)).encode() + "3\tMüller\t\t\t\tS000000001".encode("latin-1"), 3, "not UTF-8"),

@@ -1,5 +1,6 @@
 """The `citewalk` program."""
 
+import io
 import sys
 import warnings
 from typing import Annotated
@@ -40,6 +41,8 @@ def _program(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit with its status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *place, **more: note(f"warning: {message}")
         try:

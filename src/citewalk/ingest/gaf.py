@@ -8,7 +8,7 @@ from citewalk.ingest.sgd import YEAST_TAXON
 
 _GO_ID = re.compile(r"GO:\d{7}", re.IGNORECASE)
 # Only the year is used, so the order of day and month does not matter.
-_YEAR = re.compile(r"((?:19|20)\d\d)(?:0[1-9]|1[0-2])[0-3]\d|(?:.*\D)?((?:19|20)\d\d)(?:\D.*)?")
+_YEAR = re.compile(r"((?:19|20)\d\d)(?:0[1-9]|1[0-2])[0-3]\d(?:\.0)?|(?:.*\D)?((?:19|20)\d\d)(?:\D.*)?")
 _TAXON = re.compile(r"\d{1,9}")
 _YEAST_SPECIES = 4932  # older files name the species, newer ones its reference strain
 

@@ -10,6 +10,7 @@ from citewalk.ingest.records import FormatError, Record, Skip
 from citewalk.ingest.text import numbered_lines
 
 _SEPARATORS = "\t,;|"
+_COMMENT = re.compile(r'["\ufeff]*(!|#(?![A-Z/0]+[!?]|N/A))')  # but not a spreadsheet's #REF!
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
@@ -33,7 +34,7 @@ class Layout:
         headings: list[list[str]] = []
         in_data = False
         for number, line in numbered_lines(stream):
-            if line.lstrip('"\ufeff').startswith(("!", "#")):
+            if _COMMENT.match(line):
                 continue
             try:
                 cells = _split(line, separator)

@@ -10,7 +10,7 @@ YEAST_TAXON = 559292
 _SGDID = re.compile(r"(?:SGD:)?(S\d{9})", re.IGNORECASE)
 _PMID = re.compile(r"(?:PMID:\s*)?0*([1-9]\d{0,11})(?:\.0)?", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,2}[-. ][a-z]{3}|[a-z]{3}[- ]0\d|\d+([-/.])\d+\1\d+( 00:00:00)?", re.IGNORECASE)
-_PLACE = re.compile(r"[\d,.]* [\d,.]* [WCwc]?")
+_PLACE = re.compile(r"[\d,.\xa0]* [\d,.\xa0]* [WCwc]?")
 _LANDMARKS = {"ars", "long terminal repeat", "ltr retrotransposon", "telomere"}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import polars as pl
@@ -117,11 +117,10 @@ class Recommender:
     def _excluded(self, queries: Matrix, include_known: bool) -> Exclusions:
         """The genes in each query, and those that its authors have written about."""
         span = self._snapshot.span
+        if include_known:
+            return cast(Exclusions, csr_array((queries.shape[0], self._snapshot.count("genes")), dtype=np.float32))
         wrote, mentions = self._author_to_gene
         seeds = (queries > 0).astype(np.float32)
-        if include_known:
-            seeds.data[:] = 0
-            seeds.eliminate_zeros()
         return (seeds[:, span("authors")] @ wrote @ mentions + seeds[:, span("genes")]).tocsr()
 
     @cached_property

@@ -29,6 +29,15 @@ def publish(draft: Path, target: Path) -> None:
     _sync(target.parent)
 
 
+def check_room(path: Path, size: int) -> None:
+    """Raise OSError unless a new file of this size fits here, quotas and limits included."""
+    block = bytes(2**20)
+    with path.open("xb") as file:
+        for _ in range(0, size, len(block)):
+            file.write(block)
+    path.unlink()
+
+
 def _sync(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:

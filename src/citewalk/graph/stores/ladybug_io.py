@@ -1,0 +1,66 @@
+"""Opening LadybugDB files, and its answers as plain values."""
+
+import resource
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, cast
+
+import ladybug
+import polars as pl
+
+from citewalk.errors import QueryError, StoreError
+from citewalk.graph.schema import Columns
+from citewalk.graph.stores.base import Parameters, Rows, edge_value, node_value
+
+
+def open_database(path: Path, read_only: bool) -> ladybug.Database:
+    # LadybugDB reserves address space for its largest size up front, by default 8 TB.
+    is_capped = resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
+    size, pool = (2**30, 2**29) if is_capped else (2**37, 0)
+    try:
+        database = ladybug.Database(
+            path, read_only=read_only, max_db_size=size, buffer_pool_size=pool, auto_checkpoint=False
+        )
+    except RuntimeError as error:
+        raise StoreError(f"cannot open {path} ({error}); restore it from a copy, or ingest into a new --db") from None
+    if not read_only:
+        # Writers checkpoint when they mean to. One that fails while closing would abort the process.
+        run(database, "CALL force_checkpoint_on_close=false")
+    return database
+
+
+def run(database: ladybug.Database, cypher: str, parameters: Parameters | None = None) -> Rows:
+    with _answer(database, cypher, parameters) as answer:
+        return Rows(answer.get_column_names(), [[_plain(value) for value in row] for row in answer.get_all()])
+
+
+def run_for_table(database: ladybug.Database, cypher: str, columns: Columns) -> pl.DataFrame:
+    with _answer(database, cypher, None) as answer:
+        table = answer.get_as_pl()
+    return table.rename(dict(zip(table.columns, columns, strict=True))).cast(pl.Schema(columns))
+
+
+@contextmanager
+def _answer(database: ladybug.Database, cypher: str, parameters: Parameters | None) -> Iterator[ladybug.QueryResult]:
+    try:
+        with ladybug.Connection(database) as connection:
+            yield cast(ladybug.QueryResult, connection.execute(cypher, dict(parameters or {})))
+    except (RuntimeError, IndexError) as error:
+        raise QueryError(f"LadybugDB says: {error}") from None
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return int(value) if value == value.to_integral_value() else float(value)
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "_RELS" in value:
+        return {"nodes": _plain(value["_NODES"]), "relationships": _plain(value["_RELS"])}
+    properties = {name: _plain(item) for name, item in value.items() if name not in ("_ID", "_LABEL", "_SRC", "_DST")}
+    if "_SRC" in value:
+        return edge_value(value["_LABEL"], properties)
+    return node_value([value["_LABEL"]], properties) if "_LABEL" in value else properties
