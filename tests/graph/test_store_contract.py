@@ -173,6 +173,35 @@ def test_values_have_the_same_form_on_both_stores(graph, tmp_path):
     assert (row["path"]["nodes"][0], row["path"]["relationships"]) == (paper, [row["m"]])
 
 
+def test_columns_are_named_as_the_query_names_them(graph):
+    graph.ingest(demo.FOLDER)
+    answer = graph.query(
+        "MATCH (p:Paper) WITH p, 1 AS one WHERE p.title STARTS WITH '[' "
+        "RETURN DISTINCT one, coalesce(p.doi, 'a, b'), p.year AS `the year`, count(*) // all\nORDER BY `the year`;"
+    )
+    assert answer.columns == ["one", "coalesce(p.doi, 'a, b')", "the year", "count(*)"]
+    assert graph.query("UNWIND [1] AS x RETURN *").columns == ["x"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected", "may_refuse"),
+    [
+        ("RETURN g.symbol, count(*), count(DISTINCT p.journal)", ["FIZ1", 4, 1], False),
+        ("RETURN count(DISTINCT p.journal), count(*)", [1, 4], False),
+        ("RETURN g.symbol, count(DISTINCT p.journal), count(*)", ["FIZ1", 1, 4], True),
+        ("WITH g, count(DISTINCT p.journal) AS n, min(p.year) AS first RETURN first", [2015], True),
+    ],
+)
+def test_distinct_aggregates_are_right_or_refused(graph, db, ending, expected, may_refuse):
+    graph.ingest(demo.FOLDER)
+    cypher = f"MATCH (p:Paper)-[:MENTIONS]->(g:Gene {{symbol: 'FIZ1'}}) {ending}"
+    if may_refuse and not db.startswith("bolt"):
+        with pytest.raises(citewalk.QueryError, match="DISTINCT last"):
+            graph.query(cypher)
+    else:
+        assert graph.query(cypher).rows == [expected]
+
+
 def test_an_aggregate_after_a_limit_sees_the_limited_rows(graph, tmp_path):
     """LadybugDB 0.19.1 to 0.22.0 fail this, which is why its version is pinned."""
     graph.ingest(write(tmp_path, pubmed(*(article(pmid, 1900 + pmid) for pmid in range(1, 100)))))

@@ -8,8 +8,8 @@ import re
 from collections.abc import Collection
 
 from citewalk.errors import QueryError
+from citewalk.graph.stores.cypher_text import code_of
 
-_NOT_CODE = re.compile(r"""//[^\r\n]*|/\*.*?\*/|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`""", re.DOTALL)
 _READS = re.compile(
     r"\s*((EXPLAIN|PROFILE)\s+)?(MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL|SHOW|LOAD\s+(FROM|CSV|WITH))\b",
     re.IGNORECASE,
@@ -20,7 +20,7 @@ _REFUSALS = ("read-only", "read access mode")
 
 
 def check(cypher: str, parameters: Collection[str], write: bool) -> None:
-    code = _NOT_CODE.sub(" ", cypher).rstrip("; \t\r\n")
+    code = code_of(cypher).rstrip("; \t\r\n")
     if not code.strip():
         raise QueryError("the query is empty; give Cypher or the name of a query")
     if ";" in code:

@@ -1,5 +1,6 @@
 """Opening LadybugDB files, and its answers as plain values."""
 
+import re
 import resource
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,10 @@ import polars as pl
 from citewalk.errors import QueryError, StoreError
 from citewalk.graph.schema import Columns
 from citewalk.graph.stores.base import Parameters, Rows, edge_value, node_value
+from citewalk.graph.stores.cypher_text import code_of, projections
+
+_AGGREGATE = re.compile(r"\b(?:count|sum|avg|min|max|collect)\s*\(\s*(DISTINCT\b)?", re.IGNORECASE)
+_NAMED = re.compile(r"\bAS\s+[\w~]+\s*$|^\s*([\w~]+|(\w+\.)?\*)\s*$", re.IGNORECASE)
 
 
 def open_database(path: Path, read_only: bool) -> ladybug.Database:
@@ -32,8 +37,30 @@ def open_database(path: Path, read_only: bool) -> ladybug.Database:
 
 
 def run(database: ladybug.Database, cypher: str, parameters: Parameters | None = None) -> Rows:
+    code, item_lists = code_of(cypher), projections(cypher)
+    for items in item_lists:
+        _check_aggregates([code[item] for item in items])
     with _answer(database, cypher, parameters) as answer:
-        return Rows(answer.get_column_names(), [[_plain(value) for value in row] for row in answer.get_all()])
+        columns, rows = answer.get_column_names(), answer.get_all()
+    # LadybugDB would call `count(*)` COUNT_STAR(). Neo4j names a column as the query spells it.
+    returned = item_lists[-1] if item_lists and not re.match(r"\s*(EXPLAIN|PROFILE)", code, re.IGNORECASE) else []
+    if len(returned) == len(columns):
+        columns = [
+            name if _NAMED.search(code[item]) else cypher[item][: len(code[item].rstrip())].strip()
+            for name, item in zip(columns, returned, strict=True)
+        ]
+    return Rows(columns, [[_plain(value) for value in row] for row in rows])
+
+
+def _check_aggregates(items: list[str]) -> None:
+    """In a grouped answer, LadybugDB 0.18.3 gives null or 0 for an aggregate that follows a DISTINCT one."""
+    by_item = [[bool(distinct) for distinct in _AGGREGATE.findall(item)] for item in items]
+    in_order = [distinct for aggregates in by_item for distinct in aggregates]
+    if not all(by_item) and in_order != sorted(in_order):
+        raise QueryError(
+            "LadybugDB miscounts an aggregate that follows a DISTINCT one; "
+            "put those with DISTINCT last, as in RETURN g.symbol, count(*), count(DISTINCT p.year)"
+        )
 
 
 def run_for_table(database: ladybug.Database, cypher: str, columns: Columns) -> pl.DataFrame:
