@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from citewalk.errors import CitewalkWarning, QueryError
-from citewalk.graph import stats
+from citewalk.graph import edits, stats
 from citewalk.graph.snapshot import Snapshot
 from citewalk.graph.snapshot_cache import current_snapshot
 from citewalk.graph.stores import open_store
@@ -97,7 +97,7 @@ class Graph:
 
     def refresh(self) -> None:
         """Take note of changes that other clients have made to the database."""
-        self._write(None, {})
+        edits.note_outside_changes(self._store, self._progress)
         self._recommender(None)
 
     def stats(self) -> dict[str, int]:
@@ -117,7 +117,7 @@ class Graph:
             return Rows(answers[0].columns, [row for answer in answers for row in answer.rows])
         guard.check(query, parameters, write)
         if write:
-            return self._write(query, parameters)
+            return edits.run(self._store, query, parameters, self._progress)
         self._warn_if_unfinished()
         try:
             return self._store.read(query, parameters)
@@ -177,15 +177,6 @@ class Graph:
             self._recommender_on.cache_clear()
             self._snapshot = current_snapshot(self._store, self._progress)
         return self._recommender_on(self._snapshot[1], before)
-
-    def _write(self, cypher: str | None, parameters: Mapping[str, Any]) -> Rows:
-        self._store.revision()  # only `ingest` creates a graph
-        with self._store.writer(self._progress) as writer:
-            try:
-                return writer.run(cypher, parameters) if cypher else Rows([], [])
-            finally:
-                # Even a statement that failed may have committed some of its batches on Neo4j.
-                writer.save_state(writer.state())
 
     def _warn_if_unfinished(self) -> None:
         if self._store.is_unfinished():

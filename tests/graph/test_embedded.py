@@ -9,7 +9,7 @@ import pytest
 
 import citewalk
 from citewalk import demo
-from tests.builders import World, contents, write
+from tests.builders import World, contents, deletion, feature, pubmed, write
 
 # Dies without any clean-up at the given call that changes the draft or the folder.
 DYING_LOAD = """
@@ -115,6 +115,38 @@ def test_users_own_tables_and_properties_outlive_loads(graph, tmp_path):
     assert graph.query("MATCH (l:Lab)-[:OWNS]->(g) RETURN l.name, l.since, g.symbol, g.note").rows == [
         ["ours", date(2020, 1, 2), "FIZ1", ""]
     ]
+
+
+def test_a_withdrawn_paper_stays_while_a_users_edge_hangs_on_it(graph, tmp_path):
+    graph.query("CREATE REL TABLE LIKES(FROM Gene TO Paper)", write=True)
+    graph.query("MATCH (g:Gene {symbol: 'FIZ1'}), (p:Paper {pmid: 990000001}) CREATE (g)-[:LIKES]->(p)", write=True)
+    with pytest.warns(citewalk.CitewalkWarning, match="PMID:990000001"):
+        graph.ingest(write(tmp_path, pubmed(deletion(990000001, 990000002))))
+    assert graph.query("MATCH (p:Paper)-[r]-() WHERE p.pmid < 990000003 RETURN label(r)").rows == [["LIKES"]]
+
+
+def test_users_values_are_kept_exactly_or_refused(graph, tmp_path):
+    values = {
+        "INT8": "-128",
+        "UINT64": "18446744073709551615",
+        "FLOAT": "0.1",
+        "DOUBLE[]": "[0.1, null]",
+        "STRING[][]": "[['a', ''], null, ['b']]",
+        "BOOL": "false",
+        "TIMESTAMP": "'2020-01-02 03:04:05.678901'",
+        "UUID": "'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'",
+        "BLOB": "'abc'",
+    }
+    for number, (declared, value) in enumerate(values.items()):
+        graph.query(f"ALTER TABLE Gene ADD mine{number} {declared}", write=True)
+        graph.query(f"MATCH (g:Gene {{symbol: 'CRU2'}}) SET g.mine{number} = CAST({value} AS {declared})", write=True)
+    graph.ingest(write(tmp_path, feature(1)))
+    stored = graph.query("MATCH (g:Gene {symbol: 'CRU2'}) RETURN g").rows[0][0]
+    for number, (declared, value) in enumerate(values.items()):
+        assert [[stored[f"mine{number}"]]] == graph.query(f"RETURN CAST({value} AS {declared}) AS x").rows
+    for declared in ("STRUCT(a INT64)", "INT128", "INTERVAL"):
+        with pytest.raises(citewalk.StoreError, match="cannot keep"):
+            graph.query(f"ALTER TABLE Gene ADD lossy {declared}", write=True)
 
 
 def test_the_folder_may_have_any_name(tmp_path):

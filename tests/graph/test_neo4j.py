@@ -46,20 +46,20 @@ def test_nothing_is_loaded_without_the_constraints(graph, other_client):
     assert other_client("MATCH (n) RETURN count(n)") == [[2]]
 
 
-@pytest.mark.parametrize("batches", [0, 5, 25])
+@pytest.mark.parametrize("batches", [0, 5, 35])
 def test_an_interrupted_load_is_announced_and_a_rerun_completes_it(graph, new_db, tmp_path, monkeypatch, batches):
     paths, sizes = write(tmp_path, *World.random(1).texts()), []
-    real = _Neo4jWriter._for_each
+    real = _Neo4jWriter.for_each
 
     def interrupted(writer, rows, action):
         if len(sizes) == batches:
             raise KeyboardInterrupt
         sizes.append(len(rows))
-        real(writer, rows, action)
+        return real(writer, rows, action)
 
     with monkeypatch.context() as patch:
         patch.setattr(_Neo4jWriter, "batch_rows", 10)
-        patch.setattr(_Neo4jWriter, "_for_each", interrupted)
+        patch.setattr(_Neo4jWriter, "for_each", interrupted)
         with pytest.raises(KeyboardInterrupt):
             graph.ingest(paths)
     assert max(sizes, default=0) <= 10
@@ -80,6 +80,12 @@ def test_refresh_picks_up_other_clients_writes(graph, db, other_client):
     with citewalk.open(db) as colleague:
         colleague.refresh()
     assert "FIZ3" not in [row.symbol for row in graph.recommend(demo.AUTHOR)]
+
+
+def test_another_clients_clean_up_of_orphans_spares_the_records(graph, other_client):
+    graph.ingest(demo.FOLDER)
+    other_client("MATCH (n) WHERE NOT (n)--() DELETE n")
+    assert not graph.ingest(demo.FOLDER).changed_graph
 
 
 def test_a_wrong_password_is_explained_and_not_shown(db, monkeypatch):

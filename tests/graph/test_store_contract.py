@@ -1,6 +1,8 @@
 """What every store must do. Each test runs on LadybugDB and on a real Neo4j."""
 
 import random
+import signal
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -181,6 +183,7 @@ def test_columns_are_named_as_the_query_names_them(graph):
     )
     assert answer.columns == ["one", "coalesce(p.doi, 'a, b')", "the year", "count(*)"]
     assert graph.query("UNWIND [1] AS x RETURN *").columns == ["x"]
+    assert graph.query("RETURN 'a', /* note */ true, // note\n 1 + 1").columns == ["'a'", "true", "1 + 1"]
 
 
 @pytest.mark.parametrize(
@@ -224,6 +227,56 @@ def test_edits_reach_recommendations_and_outlive_loads(graph, tmp_path):
     graph.restore()
     assert column(graph, sources) == ["GEN1 SGD", "GEN2 SGD", "GEN2 me", "GEN3 SGD"]
     assert graph.stats()["authorships"] == 2
+
+
+@pytest.mark.parametrize("condition", ["NOT EXISTS { MATCH (n)--() }", "NOT n.id STARTS WITH 'PMID'"])
+def test_broad_deletions_can_be_restored(graph, tmp_path, condition):
+    graph.ingest(demo.FOLDER, write(tmp_path, feature(1)))
+    before = contents(graph)
+    graph.query(f"MATCH (n) WHERE {condition} DETACH DELETE n", write=True)
+    assert contents(graph) != before
+    graph.restore()
+    assert contents(graph) == before
+
+
+def test_deleting_everything_starts_afresh(graph):
+    graph.ingest(demo.FOLDER)
+    graph.query("MATCH (n) DETACH DELETE n", write=True)
+    with pytest.raises(citewalk.StoreError, match="no stored records"):
+        graph.restore()
+    assert graph.ingest(demo.FOLDER).counts["papers"].added == graph.stats()["papers"] == 15
+
+
+def test_users_notes_on_edges_outlive_changes_to_them(graph, db, tmp_path):
+    graph.ingest(write(tmp_path, pubmed(article(1, authors=["Ode A"]))))
+    if not db.startswith("bolt"):
+        graph.query("ALTER TABLE WROTE ADD note STRING", write=True)
+    graph.query("MATCH ()-[w:WROTE]->() SET w.note = 'mine'", write=True)
+    graph.ingest(write(tmp_path, pubmed(article(1, authors=["New B", "Ode A"], revised=2020))))
+    graph.restore()
+    found = graph.query("MATCH ()-[w:WROTE]->() RETURN w.position AS place, w.note ORDER BY place")
+    assert found.rows == [[1, None], [2, "mine"]]
+
+
+def test_ctrl_c_ends_a_query_that_would_never_finish(graph):
+    graph.ingest(demo.FOLDER)
+    patterns = ", ".join(f"({name}:Paper)" for name in "abcdefghijk")
+    threading.Timer(1, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background shell ignores it
+    with pytest.raises(KeyboardInterrupt):
+        graph.query(f"MATCH {patterns} WHERE {'.pmid + '.join('abcdefghijk')}.pmid = 1 RETURN count(*)")
+    signal.signal(signal.SIGINT, handler)
+    assert graph.stats()["papers"] == 15
+
+
+@pytest.mark.parametrize(
+    ("cypher", "parameters"),
+    [("RETURN 1 AS a, 2 AS a", {}), ("RETURN $x AS x", {"x": 10**40}), ("RETURN $x", {"x": object()})],
+)
+def test_odd_queries_get_a_message(graph, cypher, parameters):
+    graph.ingest(demo.FOLDER)
+    with pytest.raises(citewalk.QueryError):
+        graph.query(cypher, parameters)
 
 
 def test_an_open_graph_sees_another_handles_load(graph, db, tmp_path):

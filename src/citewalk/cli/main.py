@@ -47,6 +47,9 @@ def main(arguments: list[str] | None = None) -> None:
         warnings.showwarning = lambda message, *place, **more: note(f"warning: {message}")
         try:
             app(arguments, prog_name="citewalk")
+        except OSError as error:
+            note(f"error: {error}; check free space and permissions")
+            sys.exit(1)
         except CitewalkError as error:
             note(f"error: {error}")
             sys.exit(1)

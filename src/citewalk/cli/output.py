@@ -33,15 +33,14 @@ def write_frames(frames: Iterable[pl.DataFrame], form: Format) -> None:
         sys.stdout.write(text)
     if form is Format.JSON:
         print("[]" if separator == "[" else "]")
+    sys.stdout.flush()  # a full disk must fail here, where it is reported, and not at exit
 
 
 def write_rows(answer: "citewalk.Rows", form: Format) -> None:
     """A Cypher answer, whose columns may hold anything."""
     if form is Format.JSON:
-        print(_json(list(answer)))
+        print(_json(list(answer)), flush=True)
     elif answer.columns:
-        if len(set(answer.columns)) < len(answer.columns):
-            raise citewalk.QueryError("two columns have the same name; rename one with AS")
         columns = {name: _column([row[i] for row in answer.rows]) for i, name in enumerate(answer.columns)}
         write_frames([pl.DataFrame(columns)], form)
 

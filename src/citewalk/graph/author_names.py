@@ -17,6 +17,8 @@ _SUFFIXES = {"jr", "sr", "2nd", "3rd", "4th", "ii", "iii"}
 _TITLES = {"dr", "prof", "professor"}
 _NOT_ALPHANUMERIC = "[^a-z0-9]"
 
+_Match = tuple[int, bool]  # an author's row, and whether the reading is sure
+
 
 class AuthorNames:
     def __init__(self, authors: pl.DataFrame, paper_counts: NDArray[np.int32]) -> None:
@@ -30,19 +32,31 @@ class AuthorNames:
         first, last = bisect_left(self._sorted_names, folded), bisect_right(self._sorted_names, folded)
         yield sorted(self._sorted_rows[first:last].tolist())
 
-        parts = [_words(part) for part in re.split("[,;\t]", typed)]
+        parts = [words for part in re.split("[,;\t]", typed) if (words := _words(part))]
+        case_tells = not (typed.islower() or typed.isupper())
+        yield self._choose(self._splits(parts, set(), case_tells))
+        # Only now, because `JR` and `DR` are also initials.
         suffixes = {word.lower() for part in parts for word in part} & _SUFFIXES
-        parts = [kept for part in parts if (kept := [w for w in part if w.lower() not in _SUFFIXES | _TITLES])]
+        bare = [kept for part in parts if (kept := [w for w in part if w.lower() not in _SUFFIXES | _TITLES])]
+        yield self._choose(self._splits(bare, suffixes, case_tells))
+
+    def _splits(self, parts: list[list[str]], suffixes: set[str], case_tells: bool) -> Iterator[_Match]:
         if len(parts) == 2:
-            yield self._matches(parts[0], parts[1], suffixes)
+            yield from self._matches(parts[0], parts[1], suffixes, case_tells, usual_order=True)
         elif len(parts) == 1:
-            words = parts[0]
-            cuts = range(1, len(words))
-            usual = [row for cut in cuts for row in self._matches(words[cut:], words[:cut], suffixes)]
-            surname_first = [row for cut in cuts for row in self._matches(words[:cut], words[cut:], suffixes)]
-            # `David Botstein` may be a Botstein David, but only one who has published as much is a rival.
-            most = self._paper_counts[usual].max(initial=0)
-            yield usual + [row for row in surname_first if self._paper_counts[row] >= most]
+            (words,) = parts
+            for cut in range(1, len(words)):
+                yield from self._matches(words[cut:], words[:cut], suffixes, case_tells, usual_order=True)
+                yield from self._matches(words[:cut], words[cut:], suffixes, case_tells, usual_order=False)
+
+    def _choose(self, matches: Iterator[_Match]) -> list[int]:
+        """The sure matches, with the doubtful ones who have published as much as rivals."""
+        found = list(matches)
+        sure = [row for row, is_sure in found if is_sure]
+        if not sure:
+            return []
+        most = self._paper_counts[sure].max()
+        return sure + [row for row, is_sure in found if not is_sure and self._paper_counts[row] >= most]
 
     def same_surname(self, typed: str) -> list[int]:
         """Authors whose surname is the whole name, or its start or end."""
@@ -60,24 +74,31 @@ class AuthorNames:
             rows[key].append(row)
         return rows
 
-    def _matches(self, surname: list[str], given: list[str], suffixes: set[str]) -> list[int]:
+    def _matches(
+        self, surname: list[str], given: list[str], suffixes: set[str], case_tells: bool, usual_order: bool
+    ) -> list[_Match]:
         given = [piece for word in given for piece in word.split("-") if piece]
-        initials = "".join(word[0] if _is_forename(word) else word for word in given).lower()
-        forename = given[0].lower() if given and _is_forename(given[0]) else None
-        possible, confirmed = [], []
+        first = given[0].lower()
+        as_initials = None if case_tells and _is_forename(given[0], True) else "".join(given).lower()
+        # People leave out middle names when they spell a forename, but not when they type initials.
+        abridged = first[0] + "".join(word[0] if _is_forename(word, case_tells) else word for word in given[1:]).lower()
+        # `Martin Luther` is hardly a Luther Martin, and the `da` of `smith, da` may be initials.
+        is_plain = usual_order and (case_tells or len(first) > 2)
+        by_initials, confirmed, possible = [], [], []
         for row in self._by_surname.get(_surname_key(surname), []):
             author = self._authors.row(row, named=True)
             printed = fold(author["initials"] or "")
-            # People leave out middle names when they spell a forename, but not when they type initials.
-            fits = printed.startswith(initials) if forename else printed == initials
-            if not fits or not suffixes <= set(author["folded"].split()):
+            if not suffixes <= set(author["folded"].split()):
                 continue
-            known = {re.split("[- ]", fold(name))[0] for name in author["forenames"] or []}
-            if forename in known:
-                confirmed.append(row)
-            elif forename is None or all(len(name) <= 1 or name == printed for name in known):
-                possible.append(row)
-        return confirmed or possible
+            if printed == as_initials:
+                by_initials.append((row, True))
+            elif _is_forename(given[0], case_tells) and printed.startswith(abridged):
+                known = {re.split("[- ]", fold(name))[0] for name in author["forenames"] or []}
+                if first in known:
+                    confirmed.append((row, True))
+                elif all(len(name) <= 1 or name == printed for name in known):
+                    possible.append((row, is_plain))
+        return by_initials + (confirmed or possible)
 
 
 def _words(text: str) -> list[str]:
@@ -88,6 +109,8 @@ def _surname_key(words: list[str]) -> str:
     return re.sub(_NOT_ALPHANUMERIC, "", "".join(words).lower())
 
 
-def _is_forename(word: str) -> bool:
-    """`David`, `ann` and `Li` are forenames; `D`, `gr` and `JAB` are initials."""
-    return len(word) > 3 or (len(word) == 3 and not word.isupper()) or (len(word) == 2 and word.istitle())
+def _is_forename(word: str, case_tells: bool) -> bool:
+    """Whether it may be one: `David`, `ann` and `Li` may, but not `D`, `gr` or the `JAB` of `Smith JAB`."""
+    if len(word) == 1 or (case_tells and len(word) <= 3 and word.isupper()):
+        return False
+    return len(word) > 3 or re.search("[aeiouy]", word.lower()) is not None

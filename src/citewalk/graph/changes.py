@@ -38,33 +38,38 @@ def apply(writer: Writer, changes: Mapping[Kind, Change], progress: Progress) ->
     total = sum(len(change.written) + len(change.removed) for change in changes.values())
     done = 0
 
-    def in_batches(rows: pl.DataFrame, counted: bool = True) -> Iterator[pl.DataFrame]:
+    def in_batches(rows: pl.DataFrame) -> Iterator[pl.DataFrame]:
         nonlocal done
         for batch in rows.iter_slices(writer.batch_rows):
             progress("Writing the graph", done / total)
             yield batch
-            done += len(batch) * counted
+            done += len(batch)
 
-    before: dict[NodeKind, pl.Expr] = {}
-    after: dict[NodeKind, pl.Expr] = {}
+    def existing(kind: Kind, keys: pl.DataFrame) -> pl.DataFrame:
+        return pl.concat(
+            [keys.clear(), *(writer.existing(kind, batch) for batch in keys.iter_slices(writer.batch_rows))]
+        )
+
+    def write(kind: Kind, rows: pl.DataFrame, held: pl.DataFrame) -> None:
+        # What is there is updated, not replaced, so that users' own properties on it stay.
+        if len(kind.columns) > len(kind.key):
+            for batch in in_batches(rows.join(held, on=kind.key, how="semi", maintain_order="left")):
+                writer.update(kind, batch)
+        for batch in in_batches(rows_not_in(rows, held)):
+            writer.create(kind, batch)
+
+    before: dict[NodeKind, pl.Series] = {}
+    after: dict[NodeKind, pl.Series] = {}
     for node in NODE_KINDS:
-        written = changes[node].written
-        before[node] = pl.lit(writer.existing(node, _ids_in_use(node, changes)).implode())
-        after[node] = before[node].list.concat(pl.lit(written["id"].implode()))
-        for batch in in_batches(written.filter(pl.col("id").is_in(before[node]))):
-            writer.update_nodes(node, batch)
-        for batch in in_batches(written.filter(~pl.col("id").is_in(before[node]))):
-            writer.create_nodes(node, batch)
+        held = existing(node, _ids_in_use(node, changes).to_frame("id"))
+        write(node, changes[node].written, held)
+        before[node], after[node] = held["id"], pl.concat([held["id"], changes[node].written["id"]])
 
     for edge in EDGE_KINDS:
-        change = changes[edge]
-        # An edge between two nodes that were there may be there too, and must not be doubled.
-        stale = pl.concat([change.removed, change.written.select(edge.key)])
-        for batch in in_batches(_between(stale, before[edge.src], before[edge.dst]), counted=False):
+        written = _between(changes[edge].written, after[edge.src], after[edge.dst])
+        write(edge, written, existing(edge, _between(written.select(edge.key), before[edge.src], before[edge.dst])))
+        for batch in in_batches(changes[edge].removed):
             writer.delete_edges(edge, batch)
-        done += len(change.removed)
-        for batch in in_batches(_between(change.written, after[edge.src], after[edge.dst])):
-            writer.create_edges(edge, batch)
 
     for node in NODE_KINDS:
         for batch in in_batches(changes[node].removed):
@@ -75,9 +80,9 @@ def _ids_in_use(node: NodeKind, changes: Mapping[Kind, Change]) -> pl.Series:
     ids = [changes[node].written["id"]]
     for edge in EDGE_KINDS:
         ends = [end for end, kind in (("src", edge.src), ("dst", edge.dst)) if kind is node]
-        ids += [rows[end] for end in ends for rows in (changes[edge].written, changes[edge].removed)]
+        ids += [changes[edge].written[end] for end in ends]
     return pl.concat(ids).unique()
 
 
-def _between(edges: pl.DataFrame, sources: pl.Expr, targets: pl.Expr) -> pl.DataFrame:
-    return edges.filter(pl.col("src").is_in(sources), pl.col("dst").is_in(targets))
+def _between(edges: pl.DataFrame, sources: pl.Series, targets: pl.Series) -> pl.DataFrame:
+    return edges.filter(pl.col("src").is_in(sources.implode()), pl.col("dst").is_in(targets.implode()))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from citewalk.errors import OptionError
+from citewalk.errors import OptionError, StoreError
 from citewalk.graph.changes import Change, apply, compare
 from citewalk.graph.derive import Derived, Waiting, derive
 from citewalk.graph.ledger import Ledger
@@ -75,6 +75,8 @@ def restore(store: Store, progress: Progress) -> None:
     store.revision()  # fails where there is no graph, before a writer makes an empty one
     with store.writer(progress) as writer:
         ledger, graph, _ = _finished_ledger(writer, progress)
+        if not ledger.manifest:
+            raise StoreError(f"{store.name} has no stored records to restore from; run `citewalk ingest`")
         nothing = Ledger.read(writer, {})
         changes = compare(derive(nothing.tables).tables, graph.tables)
         _commit(writer, nothing.manifest, ledger.manifest, changes, progress)

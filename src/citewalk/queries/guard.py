@@ -11,7 +11,7 @@ from citewalk.errors import QueryError
 from citewalk.graph.stores.cypher_text import code_of
 
 _READS = re.compile(
-    r"\s*((EXPLAIN|PROFILE)\s+)?(MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL|SHOW|LOAD\s+(FROM|CSV|WITH))\b",
+    r"\s*((EXPLAIN|PROFILE)\s+)?(CYPHER|USE\s+\S+\s+(?=MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL)\w+|MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL|SHOW|LOAD\s+(FROM|CSV|WITH))\b",
     re.IGNORECASE,
 )
 _NEEDS_WRITE = "this statement does more than read; add --write to run it"

@@ -12,7 +12,7 @@ from typing import Any
 import polars as pl
 
 from citewalk.errors import StoreError
-from citewalk.graph.schema import FORMAT_VERSION, Columns, EdgeKind, NodeKind
+from citewalk.graph.schema import FORMAT_VERSION, Columns, EdgeKind, Kind, NodeKind
 from citewalk.progress import Progress
 
 Parameters = Mapping[str, Any]
@@ -90,23 +90,37 @@ class Writer(ABC):
     def put_part(self, name: str, content: bytes) -> None: ...
 
     @abstractmethod
-    def existing(self, kind: NodeKind, ids: pl.Series) -> pl.Series:
-        """Those of the ids that have a node."""
+    def for_each(self, rows: pl.DataFrame, action: str) -> Rows:
+        """Run Cypher once a row, with the row's columns as variables."""
 
     @abstractmethod
-    def create_nodes(self, kind: NodeKind, rows: pl.DataFrame) -> None: ...
+    def find(self, kind: Kind) -> str:
+        """Cypher for `for_each` that binds `x` to the node or edge with the row's key."""
 
     @abstractmethod
-    def update_nodes(self, kind: NodeKind, rows: pl.DataFrame) -> None: ...
+    def create(self, kind: Kind, rows: pl.DataFrame) -> None: ...
 
     @abstractmethod
-    def delete_nodes(self, kind: NodeKind, keys: pl.DataFrame) -> None: ...
+    def retire(self, kind: NodeKind, keys: pl.DataFrame) -> None:
+        """Deal with withdrawn nodes that someone else's relationships keep alive."""
 
-    @abstractmethod
-    def create_edges(self, kind: EdgeKind, rows: pl.DataFrame) -> None: ...
+    def existing(self, kind: Kind, keys: pl.DataFrame) -> pl.DataFrame:
+        """Those of the keys that have a node or edge."""
+        found = self.for_each(keys.with_row_index("place"), f"{self.find(kind)} RETURN collect(DISTINCT place)")
+        return keys[pl.Series(found.rows[0][0] or [], dtype=pl.UInt32)]
 
-    @abstractmethod
-    def delete_edges(self, kind: EdgeKind, keys: pl.DataFrame) -> None: ...
+    def update(self, kind: Kind, rows: pl.DataFrame) -> None:
+        assignments = ", ".join(f"x.{name} = {name}" for name in kind.columns if name not in kind.key)
+        self.for_each(rows, f"{self.find(kind)} SET {assignments}")
+
+    def delete_edges(self, kind: EdgeKind, keys: pl.DataFrame) -> None:
+        self.for_each(keys, f"{self.find(kind)} DELETE x")
+
+    def delete_nodes(self, kind: NodeKind, keys: pl.DataFrame) -> None:
+        """Our own edges are gone by now, so any that remain are someone else's."""
+        self.for_each(keys, f"{self.find(kind)} WHERE NOT EXISTS {{ MATCH (x)--() }} DELETE x")
+        if len(kept := self.existing(kind, keys)):
+            self.retire(kind, kept)
 
 
 class Store(ABC):

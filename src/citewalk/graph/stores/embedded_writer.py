@@ -5,6 +5,9 @@ LadybugDB 0.18.3 returns wrong strings from tables that were updated and deleted
 That is exported, new rows are appended to the export, and each table of the new file is copied in once.
 """
 
+import json
+import re
+import warnings
 from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
@@ -12,14 +15,17 @@ from tempfile import TemporaryDirectory
 
 import ladybug
 import polars as pl
+import pyarrow as pa
+from pyarrow import parquet
 
-from citewalk.errors import QueryError, StoreError
+from citewalk.errors import CitewalkWarning, QueryError, StoreError
 from citewalk.graph import schema
-from citewalk.graph.schema import Columns, EdgeKind, NodeKind
+from citewalk.graph.schema import Columns, Kind, NodeKind
 from citewalk.graph.stores import ladybug_io
 from citewalk.graph.stores.base import Parameters, Rows, State, Writer
 from citewalk.graph.stores.files import check_room, publish
 
+_SURVIVES_EXPORT = re.compile(r"(STRING|BOOL|U?INT(8|16|32|64)|SERIAL|FLOAT|DOUBLE|DATE|TIMESTAMP|UUID|BLOB)(\[\])*")
 _SPARE_BYTES = 2**24
 _TYPES = {schema.TEXT: "STRING", schema.INTEGER: "INT64", schema.FLAG: "BOOLEAN", schema.TEXTS: "STRING[]"}
 
@@ -65,31 +71,29 @@ class EmbeddedWriter(Writer):
         draft.write_bytes(content)
         publish(draft, self._parts / draft.name)
 
-    def existing(self, kind: NodeKind, ids: pl.Series) -> pl.Series:
-        held = ladybug_io.run_for_table(self._database, f"MATCH (n:{kind.label}) RETURN n.id", {"id": schema.TEXT})
-        return ids.filter(ids.is_in(held["id"].implode()))
+    def for_each(self, rows: pl.DataFrame, action: str) -> Rows:
+        return self.run(f"LOAD FROM $rows {action}", {"rows": _to_arrow(rows)})
 
-    def create_nodes(self, kind: NodeKind, rows: pl.DataFrame) -> None:
-        self._created[kind.label].append(rows.select(pl.all().name.prefix("a.")))
+    def find(self, kind: Kind) -> str:
+        if isinstance(kind, NodeKind):
+            return f"MATCH (x:{kind.label} {{id: id}})"
+        same = "".join(f" AND x.{name} = {name}" for name in kind.distinguished_by)
+        return f"MATCH (a:{kind.src.label})-[x:{kind.type}]->(b:{kind.dst.label}) WHERE a.id = src AND b.id = dst{same}"
 
-    def create_edges(self, kind: EdgeKind, rows: pl.DataFrame) -> None:
-        names = {"src": "a.id", "dst": "b.id", **{name: f"r.{name}" for name in kind.properties}}
-        self._created[f"{kind.type}_{kind.src.label}_{kind.dst.label}"].append(rows.rename(names))
+    def create(self, kind: Kind, rows: pl.DataFrame) -> None:
+        if isinstance(kind, NodeKind):
+            self._created[kind.label].append(rows.select(pl.all().name.prefix("a.")))
+        else:
+            names = {"src": "a.id", "dst": "b.id", **{name: f"r.{name}" for name in kind.properties}}
+            self._created[f"{kind.type}_{kind.src.label}_{kind.dst.label}"].append(rows.rename(names))
 
-    def update_nodes(self, kind: NodeKind, rows: pl.DataFrame) -> None:
-        assignments = ", ".join(f"n.{name} = {name}" for name in kind.properties)
-        self._for_each(rows, f"MATCH (n:{kind.label} {{id: id}}) SET {assignments}")
-
-    def delete_nodes(self, kind: NodeKind, keys: pl.DataFrame) -> None:
-        self._for_each(keys, f"MATCH (n:{kind.label} {{id: id}}) DETACH DELETE n")
-
-    def delete_edges(self, kind: EdgeKind, keys: pl.DataFrame) -> None:
-        pattern = f"(a:{kind.src.label})-[r:{kind.type}]->(b:{kind.dst.label})"
-        same = "".join(f" AND r.{name} = {name}" for name in kind.distinguished_by)
-        self._for_each(keys, f"MATCH {pattern} WHERE a.id = src AND b.id = dst{same} DELETE r")
-
-    def _for_each(self, rows: pl.DataFrame, action: str) -> None:
-        self.run(f"LOAD FROM $rows {action}", {"rows": rows.rechunk().to_arrow(compat_level=pl.CompatLevel.oldest())})
+    def retire(self, kind: NodeKind, keys: pl.DataFrame) -> None:
+        # A node cannot change its table, so it stays where it is.
+        message = (
+            f"{len(keys):,} withdrawn {kind.label} nodes, such as {keys['id'][0]}, stay because your own "
+            "relationships hang on them; remove them with DETACH DELETE when those can go"
+        )
+        warnings.warn(message, CitewalkWarning, stacklevel=2)
 
     def build(self) -> Path:
         """A new database file with all changes, users' own tables and properties included."""
@@ -99,11 +103,12 @@ class EmbeddedWriter(Writer):
             with TemporaryDirectory(prefix="citewalk-") as aliases:
                 Path(aliases, "drafts").symlink_to(self._drafts)
                 self._export_and_import(Path(aliases, "drafts", "export"), built)
-        except (QueryError, OSError, pl.exceptions.PolarsError) as error:
+        except (QueryError, OSError, pa.ArrowException) as error:
             raise StoreError(f"the new graph cannot be written, so the old one stands ({error})") from None
         return built
 
     def _export_and_import(self, export: Path, built: Path) -> None:
+        self._check_types()
         self.run(f'EXPORT DATABASE "{export}"')
         self._database.close()
         # LadybugDB may abort the process when the disk fills up in a COPY, so the room is tried first.
@@ -112,7 +117,23 @@ class EmbeddedWriter(Writer):
         while self._created:
             name, batches = self._created.popitem()
             file = export / f"{name}.parquet"
-            pl.concat([pl.read_parquet(file), *batches], how="diagonal").write_parquet(file)
+            # Arrow keeps the types of users' own columns as LadybugDB wrote them.
+            held, new = parquet.ParquetFile(file).read(), _to_arrow(pl.concat(batches))
+            parquet.write_table(pa.concat_tables([held, new], promote_options="permissive"), file)
         with closing(ladybug_io.open_database(built, read_only=False)) as database:
             ladybug_io.run(database, f'IMPORT DATABASE "{export}"')
             ladybug_io.run(database, "CHECKPOINT")
+
+    def _check_types(self) -> None:
+        for (table,) in self.run("CALL show_tables() RETURN name").rows:
+            literal = json.dumps(table, ensure_ascii=False)  # CALL takes no parameters
+            for name, declared in self.run(f"CALL table_info({literal}) RETURN name, type").rows:
+                if not _SURVIVES_EXPORT.fullmatch(declared):
+                    raise StoreError(
+                        f"the embedded store cannot keep {table}.{name} as {declared} without altering its values; "
+                        "use numbers, text, dates or lists of them"
+                    )
+
+
+def _to_arrow(rows: pl.DataFrame) -> pa.Table:
+    return rows.rechunk().to_arrow(compat_level=pl.CompatLevel.oldest())

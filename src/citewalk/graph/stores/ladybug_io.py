@@ -3,6 +3,7 @@
 import re
 import resource
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
@@ -16,8 +17,8 @@ from citewalk.graph.schema import Columns
 from citewalk.graph.stores.base import Parameters, Rows, edge_value, node_value
 from citewalk.graph.stores.cypher_text import code_of, projections
 
-_AGGREGATE = re.compile(r"\b(?:count|sum|avg|min|max|collect)\s*\(\s*(DISTINCT\b)?", re.IGNORECASE)
-_NAMED = re.compile(r"\bAS\s+[\w~]+\s*$|^\s*([\w~]+|(\w+\.)?\*)\s*$", re.IGNORECASE)
+_AGGREGATE = re.compile(r"\b(?:count|sum|avg|min|max|collect|percentile\w+)\s*\(\s*(DISTINCT\b)?", re.IGNORECASE)
+_NAMED = re.compile(r"\bAS\s+[\w~]+\s*$|^\s*(\w+\.)?\*\s*$", re.IGNORECASE)
 
 
 def open_database(path: Path, read_only: bool) -> ladybug.Database:
@@ -45,11 +46,19 @@ def run(database: ladybug.Database, cypher: str, parameters: Parameters | None =
     # LadybugDB would call `count(*)` COUNT_STAR(). Neo4j names a column as the query spells it.
     returned = item_lists[-1] if item_lists and not re.match(r"\s*(EXPLAIN|PROFILE)", code, re.IGNORECASE) else []
     if len(returned) == len(columns):
-        columns = [
-            name if _NAMED.search(code[item]) else cypher[item][: len(code[item].rstrip())].strip()
-            for name, item in zip(columns, returned, strict=True)
-        ]
+        columns = [_as_written(cypher[item], code[item]) or name for name, item in zip(columns, returned, strict=True)]
+    if len(set(columns)) < len(columns):
+        raise QueryError("two columns have the same name; rename one with AS")
     return Rows(columns, [[_plain(value) for value in row] for row in rows])
+
+
+def _as_written(text: str, code: str) -> str:
+    """An item without the comments around it, or nothing if LadybugDB's name for it is right."""
+    return (
+        ""
+        if _NAMED.search(code) or text.strip()[:1] == "`"
+        else text[len(code) - len(code.lstrip()) : len(code.rstrip())]
+    )
 
 
 def _check_aggregates(items: list[str]) -> None:
@@ -72,9 +81,15 @@ def run_for_table(database: ladybug.Database, cypher: str, columns: Columns) -> 
 @contextmanager
 def _answer(database: ladybug.Database, cypher: str, parameters: Parameters | None) -> Iterator[ladybug.QueryResult]:
     try:
-        with ladybug.Connection(database) as connection:
-            yield cast(ladybug.QueryResult, connection.execute(cypher, dict(parameters or {})))
-    except (RuntimeError, IndexError) as error:
+        # The query runs in a thread, because Python sees Ctrl-C only while it is not inside LadybugDB.
+        with ladybug.Connection(database) as connection, ThreadPoolExecutor(1) as thread:
+            try:
+                answer = thread.submit(connection.execute, cypher, dict(parameters or {})).result()
+            except KeyboardInterrupt:
+                connection.interrupt()
+                raise
+            yield cast(ladybug.QueryResult, answer)
+    except (RuntimeError, IndexError, ValueError, OverflowError) as error:
         raise QueryError(f"LadybugDB says: {error}") from None
 
 

@@ -7,6 +7,7 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -19,7 +20,7 @@ import polars as pl
 
 from citewalk.errors import QueryError, StoreError
 from citewalk.graph import schema
-from citewalk.graph.schema import Columns, EdgeKind, NodeKind
+from citewalk.graph.schema import Columns, EdgeKind, Kind, NodeKind
 from citewalk.graph.stores.base import (
     READ_STATE,
     Parameters,
@@ -46,13 +47,15 @@ class Neo4jStore(Store):
         try:
             if not urlsplit(address).hostname:
                 raise ValueError("it names no host")
-            self._driver = neo4j.GraphDatabase.driver(
+            self._connect = partial(
+                neo4j.GraphDatabase.driver,
                 address,
                 auth=login,
                 connection_timeout=10,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
+            self._driver = self._connect()
         except (ValueError, neo4j.exceptions.ConfigurationError) as error:
             raise StoreError(f"cannot use {address} ({error}); write it as bolt://HOST:7687") from None
 
@@ -77,7 +80,7 @@ class Neo4jStore(Store):
 
     def read(self, cypher: str, parameters: Parameters | None = None) -> Rows:
         with self._session(neo4j.READ_ACCESS) as session:
-            return _rows(session.run(cypher, dict(parameters or {})))
+            return _run(session, cypher, parameters)
 
     def read_table(self, cypher: str, columns: Columns) -> pl.DataFrame:
         # The driver spends its time per record, so each record carries many rows.
@@ -119,7 +122,13 @@ class Neo4jStore(Store):
                 default_access_mode=access,
                 bookmark_manager=self._driver.execute_query_bookmark_manager,
             ) as session:
-                yield session
+                try:
+                    yield session
+                except KeyboardInterrupt:
+                    # Closing a session waits for its query. Dropping the connection ends it.
+                    self._driver.close()
+                    self._driver = self._connect()
+                    raise
         except neo4j.exceptions.AuthError:
             raise StoreError(f"{self.name} refused the login; set NEO4J_PASSWORD and NEO4J_USERNAME") from None
         except neo4j.exceptions.Neo4jError as error:
@@ -151,7 +160,7 @@ class _Neo4jWriter(Writer):
                 ) from None
 
     def run(self, cypher: str, parameters: Parameters | None = None) -> Rows:
-        return _rows(self._session.run(cypher, dict(parameters or {})))
+        return _run(self._session, cypher, parameters)
 
     def get_part(self, name: str) -> bytes:
         found = self.run("MATCH (p:CitewalkRecords {id: $name}) RETURN p.parquet", {"name": name}).rows
@@ -160,8 +169,10 @@ class _Neo4jWriter(Writer):
         return bytes(found[0][0])
 
     def put_part(self, name: str, content: bytes) -> None:
+        # The relationship keeps another client's clean-up of orphans from taking these nodes.
         self.run(
-            "MERGE (p:CitewalkRecords {id: $name}) SET p.parquet = $content",
+            "MATCH (s:CitewalkState) MERGE (p:CitewalkRecords {id: $name}) MERGE (s)-[:CITEWALK_KEEPS]->(p) "
+            "SET p.parquet = $content",
             {"name": name, "content": content},
         )
 
@@ -171,36 +182,24 @@ class _Neo4jWriter(Writer):
             {"used": list(self.state().parts)},
         )
 
-    def existing(self, kind: NodeKind, ids: pl.Series) -> pl.Series:
-        cypher = f"UNWIND $ids AS id MATCH (n:{kind.label} {{id: id}}) RETURN collect(id)"
-        found = []
-        for batch in ids.to_frame().iter_slices(self.batch_rows):
-            found += self.run(cypher, {"ids": batch.to_series().to_list()}).rows[0][0]
-        return pl.Series(found, dtype=pl.String)
-
-    def create_nodes(self, kind: NodeKind, rows: pl.DataFrame) -> None:
-        self._for_each(rows, f"CREATE (:{kind.label} {_map(kind.columns)})")
-
-    def update_nodes(self, kind: NodeKind, rows: pl.DataFrame) -> None:
-        self._for_each(rows, f"MATCH (n:{kind.label} {{id: id}}) SET n += {_map(kind.properties)}")
-
-    def delete_nodes(self, kind: NodeKind, keys: pl.DataFrame) -> None:
-        # Our own edges are gone by now. Any that remain are someone else's, and keep the node alive.
-        match = f"MATCH (n:{kind.label} {{id: id}})"
-        self._for_each(keys, f"{match} WHERE NOT EXISTS {{ (n)--() }} DELETE n")
-        self._for_each(keys, f"{match} REMOVE n:{kind.label} SET n:Removed{kind.label}")
-
-    def create_edges(self, kind: EdgeKind, rows: pl.DataFrame) -> None:
-        self._for_each(rows, f"{_ends(kind)} CREATE (a)-[:{kind.type} {_map(kind.properties)}]->(b)")
-
-    def delete_edges(self, kind: EdgeKind, keys: pl.DataFrame) -> None:
-        self._for_each(keys, f"{_ends(kind)} MATCH (a)-[r:{kind.type} {_map(kind.distinguished_by)}]->(b) DELETE r")
-
-    def _for_each(self, rows: pl.DataFrame, action: str) -> None:
-        """Run `action` in one transaction, once a row, with the row's columns as variables."""
+    def for_each(self, rows: pl.DataFrame, action: str) -> Rows:
         variables = ", ".join(f"${name}[i] AS {name}" for name in rows.columns)
         cypher = f"UNWIND range(0, $count - 1) AS i WITH {variables} {action}"
-        self.run(cypher, {"count": len(rows), **rows.to_dict(as_series=False)})
+        return self.run(cypher, {"count": len(rows), **rows.to_dict(as_series=False)})
+
+    def find(self, kind: Kind) -> str:
+        if isinstance(kind, NodeKind):
+            return f"MATCH (x:{kind.label} {{id: id}})"
+        return f"{_ends(kind)} MATCH (a)-[x:{kind.type} {_map(kind.distinguished_by)}]->(b)"
+
+    def create(self, kind: Kind, rows: pl.DataFrame) -> None:
+        if isinstance(kind, NodeKind):
+            self.for_each(rows, f"CREATE (:{kind.label} {_map(kind.columns)})")
+        else:
+            self.for_each(rows, f"{_ends(kind)} CREATE (a)-[:{kind.type} {_map(kind.properties)}]->(b)")
+
+    def retire(self, kind: NodeKind, keys: pl.DataFrame) -> None:
+        self.for_each(keys, f"{self.find(kind)} REMOVE x:{kind.label} SET x:Removed{kind.label}")
 
 
 def _map(names: Iterable[str]) -> str:
@@ -211,7 +210,11 @@ def _ends(kind: EdgeKind) -> str:
     return f"MATCH (a:{kind.src.label} {{id: src}}) MATCH (b:{kind.dst.label} {{id: dst}})"
 
 
-def _rows(result: neo4j.Result) -> Rows:
+def _run(session: neo4j.Session, cypher: str, parameters: Parameters | None) -> Rows:
+    try:
+        result = session.run(cypher, dict(parameters or {}))
+    except (OverflowError, TypeError, ValueError) as error:
+        raise QueryError(f"Neo4j cannot take a parameter ({error}); give it as text") from None
     return Rows(list(result.keys()), [[_plain(value) for value in record] for record in result])
 
 
