@@ -76,10 +76,11 @@ class BlockSolver:
 
     def _rank_from_queries(self, constants: Matrix, excluded: Exclusions, top: int, workers: Workers) -> Keys:
         best = np.empty((constants.shape[0], top), np.int64)
-        right_sides = self._arrays(constants)
+        # Made here and not in the threads, because it sorts the shared matrix in place.
+        forwards, right_sides = self._forwards, self._arrays(constants)
 
         def work(firsts: Iterator[int]) -> None:
-            for first, x in self._solutions(self._forwards, right_sides, firsts, by_sum=True):
+            for first, x in self._solutions(forwards, right_sides, firsts, by_sum=True):
                 block = slice(first, min(first + self._width, len(best)))
                 scores = x[self._first_gene :, : block.stop - first].T
                 best[block] = best_genes(scores, self._chain.genes, excluded[block], top)
