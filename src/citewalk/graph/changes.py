@@ -78,9 +78,7 @@ def apply(writer: Writer, changes: Mapping[Kind, Change], progress: Progress) ->
 
 def _ids_in_use(node: NodeKind, changes: Mapping[Kind, Change]) -> pl.Series:
     ids = [changes[node].written["id"]]
-    for edge in EDGE_KINDS:
-        ends = [end for end, kind in (("src", edge.src), ("dst", edge.dst)) if kind is node]
-        ids += [changes[edge].written[end] for end in ends]
+    ids += [changes[edge].written[end] for edge in EDGE_KINDS for end, kind in edge.ends.items() if kind is node]
     return pl.concat(ids).unique()
 
 

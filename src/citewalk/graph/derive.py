@@ -72,12 +72,7 @@ def derive(records: Records) -> Derived:
             (schema.PART_OF, _exploded(terms, "id", "part_of"), term_ids, term_ids),
         )
     }
-    linked = pl.concat(
-        edges[kind][end]
-        for kind in edges
-        for end, node in (("src", kind.src), ("dst", kind.dst))
-        if node is schema.GENE
-    )
+    linked = pl.concat(edges[kind][end] for kind in edges for end, node in kind.ends.items() if node is schema.GENE)
     nodes = {
         schema.PAPER: papers.with_columns(reference_count=pl.col("references").list.len()),
         schema.AUTHOR: authors,

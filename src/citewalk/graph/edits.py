@@ -10,8 +10,7 @@ from citewalk.progress import Progress
 
 def run(store: Store, cypher: str, parameters: Parameters, progress: Progress) -> Rows:
     """Run a statement that may write. The stored records outlive it, unless it empties the graph."""
-    store.revision()  # only a load creates a graph
-    with store.writer(progress) as writer:
+    with store.existing_writer(progress) as writer:
         # A broad pattern, as in a clean-up of orphans, also matches the nodes that hold the records.
         state = writer.state()
         deletes = re.search(r"\bDELETE\b", code_of(cypher), re.IGNORECASE) is not None
@@ -28,8 +27,7 @@ def run(store: Store, cypher: str, parameters: Parameters, progress: Progress) -
 
 
 def note_outside_changes(store: Store, progress: Progress) -> None:
-    store.revision()
-    with store.writer(progress) as writer:
+    with store.existing_writer(progress) as writer:
         writer.save_state(writer.state())
 
 

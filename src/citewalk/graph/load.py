@@ -72,8 +72,7 @@ def load(store: Store, paths: Iterable[Path], replace: Collection[str], progress
 
 def restore(store: Store, progress: Progress) -> None:
     """Write again everything that the records imply. What users added with Cypher stays."""
-    store.revision()  # fails where there is no graph, before a writer makes an empty one
-    with store.writer(progress) as writer:
+    with store.existing_writer(progress) as writer:
         ledger, graph, _ = _finished_ledger(writer, progress)
         if not ledger.manifest:
             raise StoreError(f"{store.name} has no stored records to restore from; run `citewalk ingest`")

@@ -41,6 +41,11 @@ class EdgeKind:
     distinguished_by: tuple[str, ...] = ()  # properties that tell parallel edges apart
 
     @property
+    def ends(self) -> dict[str, NodeKind]:
+        """The kind of node in each of the two columns that name one."""
+        return {"src": self.src, "dst": self.dst}
+
+    @property
     def key(self) -> list[str]:
         return ["src", "dst", *self.distinguished_by]
 

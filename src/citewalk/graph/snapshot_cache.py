@@ -72,7 +72,7 @@ def _export_relation(store: Store, kind: schema.EdgeKind, nodes: dict[str, pl.Da
         columns, values = {**columns, "year": schema.INTEGER}, f"{values}, r.year"
     edges = store.read_table(f"{kind.match} AND a <> b RETURN {values}", columns)
     # An edge is dated by itself or by the later of its papers.
-    for end, node in (("src", kind.src), ("dst", kind.dst)):
+    for end, node in kind.ends.items():
         table = nodes[node.name].select(pl.col("^(id|year)$").name.suffix(f"_{end}"))
         edges = edges.join(table.with_row_index(f"row_{end}"), left_on=end, right_on=f"id_{end}")
     year = pl.max_horizontal(pl.col("^year.*$").fill_null(UNDATED)).clip(0, UNDATED).cast(pl.Int16)

@@ -10,8 +10,9 @@ from collections.abc import Collection
 from citewalk.errors import QueryError
 from citewalk.graph.stores.cypher_text import code_of
 
+_CLAUSE = "MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL"
 _READS = re.compile(
-    r"\s*((EXPLAIN|PROFILE)\s+)?(CYPHER|USE\s+\S+\s+(?=MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL)\w+|MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL|SHOW|LOAD\s+(FROM|CSV|WITH))\b",
+    rf"\s*((EXPLAIN|PROFILE)\s+)?((USE\s+\S+\s+)?({_CLAUSE})|CYPHER|SHOW|LOAD\s+(FROM|CSV|WITH))\b",
     re.IGNORECASE,
 )
 _NEEDS_WRITE = "this statement does more than read; add --write to run it"
@@ -25,7 +26,7 @@ def check(cypher: str, parameters: Collection[str], write: bool) -> None:
         raise QueryError("the query is empty; give Cypher or the name of a query")
     if ";" in code:
         raise QueryError("this is more than one statement; run them one at a time")
-    # LadybugDB would take a missing parameter for null, or drop the condition that uses it.
+    # Given no parameters at all, LadybugDB would drop the condition that uses one.
     if missing := set(re.findall(r"\$(\w+)", code)) - set(parameters):
         raise QueryError(f"the query uses ${min(missing)}; give --param {min(missing)}=...")
     if not write and not _READS.match(code):

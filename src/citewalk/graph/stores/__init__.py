@@ -6,9 +6,9 @@ from citewalk.errors import StoreError
 from citewalk.graph.stores.base import Store
 
 
-def open_store(db: str | Path) -> Store:
+def open_store(db: str) -> Store:
     """A `bolt://` or `neo4j://` address means Neo4j; anything else is a folder for the embedded store."""
-    scheme, is_address, _ = db.partition("://") if isinstance(db, str) else ("", "", "")
+    scheme, is_address, _ = db.partition("://")
     if not is_address:
         from citewalk.graph.stores.embedded import EmbeddedStore
 
@@ -17,4 +17,4 @@ def open_store(db: str | Path) -> Store:
         raise StoreError(f"cannot open a {scheme}:// address; give a folder, or Neo4j's bolt:// or neo4j:// address")
     from citewalk.graph.stores.server import Neo4jStore
 
-    return Neo4jStore(str(db))
+    return Neo4jStore(db)

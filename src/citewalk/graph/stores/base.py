@@ -158,6 +158,11 @@ class Store(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def existing_writer(self, progress: Progress) -> AbstractContextManager[Writer]:
+        """As `writer`, but fails where there is no graph: only a load creates one."""
+        self.revision()
+        return self.writer(progress)
+
     def missing(self) -> StoreError:
         return StoreError(f"there is no citewalk graph at {self.name}; make one with `citewalk ingest`, or check --db")
 

@@ -54,11 +54,9 @@ def run(database: ladybug.Database, cypher: str, parameters: Parameters | None =
 
 def _as_written(text: str, code: str) -> str:
     """An item without the comments around it, or nothing if LadybugDB's name for it is right."""
-    return (
-        ""
-        if _NAMED.search(code) or text.strip()[:1] == "`"
-        else text[len(code) - len(code.lstrip()) : len(code.rstrip())]
-    )
+    if _NAMED.search(code) or text.lstrip().startswith("`"):
+        return ""
+    return text[len(code) - len(code.lstrip()) : len(code.rstrip())]
 
 
 def _check_aggregates(items: list[str]) -> None:

@@ -12,7 +12,7 @@ from citewalk.progress import Progress, no_progress
 
 Result = TypeVar("Result")
 
-_MOST_BY_DEFAULT = 8  # each has its own copy of the results, and memory bandwidth runs out about here
+_MOST_BY_DEFAULT = 8  # each has its own copy of the results
 
 
 @dataclass(frozen=True)
