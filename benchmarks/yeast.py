@@ -4,61 +4,26 @@ import argparse
 import os
 import platform
 import random
-import subprocess
-import sys
 import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median
 
 import citewalk
-from benchmarks.accuracy import TOP, accuracy_at_20, new_genes
 from benchmarks.peers import Network, walkers
+from benchmarks.timing import calls, header, process, row, seconds
 
-BATCH = 2_000
+TOP, BATCH = 20, 2_000
 PEER_QUERIES = {"igraph": 100, "scikit-network": 100, "NetworkX": 5}
-
-# A child's peak memory starts from its parent's, so a small process does the starting and measuring.
-MEASURE = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-with open(sys.argv[1], "w") as output:
-    subprocess.run(sys.argv[2:], stdout=output, stderr=subprocess.DEVNULL, check=True)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
-def process(scratch: Path, commands: Iterable[list[object]]) -> tuple[float, str]:
-    """The median seconds of some whole `citewalk` processes, and that with their peak memory as text."""
-    program = [sys.executable, "-c", MEASURE, scratch / "output", Path(sys.executable).with_name("citewalk")]
-    runs = [subprocess.check_output(list(map(str, program + command))).split() for command in commands]
-    wall = median(float(run[0]) for run in runs)
-    megabytes = max(int(run[1]) for run in runs) / (2**20 if sys.platform == "darwin" else 2**10)
-    return wall, f"{wall:.2f} s, {megabytes:.0f} MB"
 
 
 def agreement(found: dict[int, Iterable[int]], exact: dict[int, set[int]]) -> str:
     shared = sum(len(exact[author].intersection(genes)) for author, genes in found.items())
     return f"{shared / sum(len(exact[author]) for author in found):.2%}"
-
-
-def row(*cells: object) -> None:
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
-
-
-def header(*cells: str) -> None:
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
 
 
 def compare_walks(db: Path, names: dict[str, str], sample: list[str]) -> float:
@@ -93,66 +58,80 @@ def compare_walks(db: Path, names: dict[str, str], sample: list[str]) -> float:
         row(label, f"{count:,}", f"{each * 1e3:.3f}", agreement(found, exact), f"{min(peers.values()) / each:.0f}x")
 
     typed = [names[author] for author in sample]
-    ours("citewalk", BATCH, lambda: graph.recommend_each(typed))
-    ours("citewalk, one thread", BATCH, lambda: graph.recommend_each(typed, threads=1))
-    ours("citewalk, newly opened graph", BATCH, lambda: citewalk.open(db).recommend_each(typed))
-    ours("citewalk, every author", len(names), graph.recommend_each)
+    ours("citewalk", BATCH, lambda: graph.recommend_each(typed, model="full"))
+    ours("citewalk, one thread", BATCH, lambda: graph.recommend_each(typed, model="full", threads=1))
+    ours("citewalk, newly opened graph", BATCH, lambda: citewalk.open(db).recommend_each(typed, model="full"))
+    ours("citewalk, every author", len(names), lambda: graph.recommend_each(model="full"))
     return min(peers.values())
 
 
-def time_commands(scratch: Path, files: list[Path], seed: int) -> Path:
-    db = scratch / "graph0"
-    _, load = process(scratch, (["ingest", *files, "--db", scratch / f"graph{run}"] for run in range(3)))
-    graph = citewalk.open(db)
-    names = dict(graph.query("MATCH (a:Author) RETURN a.id, a.name ORDER BY a.id").rows)
-    sample = random.Random(seed).sample(list(names), BATCH)
-    typed = [names[author] for author in sample]
-    _, first = process(scratch, (["recommend", typed[0], "--db", scratch / f"graph{run}"] for run in range(3)))
+def time_walks(scratch: Path, dbs: list[Path], names: dict[str, str], sample: list[str]) -> None:
+    db, typed, full = dbs[0], [names[author] for author in sample], ["recommend", "--model", "full"]
+    _, first = process(scratch, ([*full, typed[0], "--db", copy] for copy in dbs))
     peer = compare_walks(db, names, sample)
-    (scratch / "authors").write_text("\n".join(typed))
-
-    header("Work", "Measured", "Against the fastest peer, extrapolated")
-    row("`ingest` of the five files", load, "")
+    header("`--model full`", "Measured", "Against the fastest peer, extrapolated")
     row("`recommend` for one author, building the snapshot", first, "")
-    row("`recommend` for one author", process(scratch, (["recommend", name, "--db", db] for name in typed[:9]))[1], "")
-    times = [seconds(lambda name=name: list(graph.recommend(name))) for name in typed[:201]][1:]
-    row(
-        "`Graph.recommend` for one author",
-        f"{median(times) * 1e3:.1f} ms, slowest of 200 {max(times) * 1e3:.1f} ms",
-        "",
-    )
+    row("`recommend` for one author", process(scratch, ([*full, name, "--db", db] for name in typed[:9]))[1], "")
+    row("`Graph.recommend` for one author", calls(partial(citewalk.open(db).recommend, model="full"), typed[:201]), "")
     for label, count, options in (
         ("`recommend --authors` for 2,000, as TSV", BATCH, ["--authors", scratch / "authors", "--format", "tsv"]),
         ("`recommend --all` as TSV", len(names), ["--all", "--format", "tsv"]),
         ("`recommend --all` as a table", len(names), ["--all"]),
     ):
-        wall, text = process(scratch, [["recommend", *options, "--db", db]] * 3)
+        wall, text = process(scratch, [[*full, *options, "--db", db]] * 3)
         row(label, text, f"{peer * count / wall:.0f}x")
-    return db
 
 
-def report_accuracy(db: Path, year: int) -> None:
-    graph = citewalk.open(db)
-    answers = new_genes(graph, year)
-    header(f"Model ({len(answers):,} authors in {year})", "P", "R", "F1", "MAP")
-    for model in citewalk.MODELS:
-        row(f"`{model}`", *(f"{value:.2f}" for value in accuracy_at_20(graph, model, year, answers).values()))
+def time_learned(scratch: Path, dbs: list[Path], typed: list[str], seed: int, year: int) -> None:
+    db, graph = dbs[0], citewalk.open(dbs[0])
+    studied = graph.query("MATCH (:Paper)-[:MENTIONS]->(g:Gene) RETURN DISTINCT g.id AS id ORDER BY id").rows
+    genes = [gene for (gene,) in random.Random(seed).sample(studied, 201)]
+
+    def command(label: str, runs: Iterable[list[object]]) -> None:
+        row(label, process(scratch, ([*arguments, "--db", db] for arguments in runs))[1])
+
+    header("Work", "Measured")
+    study = ["evaluate", "--year", year, "--out", scratch / "report"]
+    row("`evaluate` for one year, training every model", process(scratch, ([*study, "--db", copy] for copy in dbs))[1])
+    command("`evaluate` again, with the models kept", [study])
+    command("`train`", [["train"]] * 3)
+    command("`recommend` for one author", (["recommend", name] for name in typed[:9]))
+    command("`recommend --explain` for one author", (["recommend", name, "--explain"] for name in typed[:9]))
+    row("`Graph.recommend` for one author", calls(graph.recommend, typed[:201]))
+    row("The same with `explain`", calls(partial(graph.recommend, explain=True), typed[:201]))
+    understudied = partial(graph.recommend, only=citewalk.GeneFilter(max_papers=10))
+    row("The same with a filter", calls(understudied, typed[:201]))
+    batch = ["recommend", "--format", "tsv"]
+    command("`recommend --authors` for 2,000, as TSV", [[*batch, "--authors", scratch / "authors"]] * 3)
+    command("`recommend --all` as TSV", [[*batch, "--all"]])
+    for name, call in (("experts", graph.experts), ("papers", graph.papers)):
+        command(f"`{name}` for one gene", ([name, gene] for gene in genes[:9]))
+        row(f"`Graph.{name}` for one gene", calls(call, genes))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds the five gzipped yeast files")
-    parser.add_argument("--seed", type=int, default=2009, help="picks the authors")
-    parser.add_argument("--year", type=int, help="also report every model's accuracy on this year")
+    parser.add_argument("--seed", type=int, default=2009, help="picks the authors and genes")
+    parser.add_argument("--year", type=int, default=2005, help="the year of the study that is timed")
+    parser.add_argument("--only", choices=["walks", "learned"], help="run one half")
     arguments = parser.parse_args()
     files = sorted(arguments.folder.glob("*.gz"))
     if not files:
         parser.error(f"{arguments.folder} holds no .gz files")
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, seed {arguments.seed}")
-    with tempfile.TemporaryDirectory() as scratch:
-        db = time_commands(Path(scratch), files, arguments.seed)
-        if arguments.year:
-            report_accuracy(db, arguments.year)
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        dbs = [scratch / f"graph{run}" for run in range(3)]  # so that work done once a graph is timed three times
+        print("`ingest` of the five files:", process(scratch, (["ingest", *files, "--db", db] for db in dbs))[1])
+        names = dict(citewalk.open(dbs[0]).query("MATCH (a:Author) RETURN a.id, a.name ORDER BY a.id").rows)
+        sample = random.Random(arguments.seed).sample(list(names), BATCH)
+        typed = [names[author] for author in sample]
+        (scratch / "authors").write_text("\n".join(typed))
+        if arguments.only != "learned":
+            time_walks(scratch, dbs, names, sample)
+        if arguments.only != "walks":
+            time_learned(scratch, dbs, typed, arguments.seed, arguments.year)
 
 
 if __name__ == "__main__":

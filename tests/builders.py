@@ -1,9 +1,11 @@
 """Small invented inputs in the real formats."""
 
 import random
+from collections import Counter
 from dataclasses import dataclass
 from xml.sax.saxutils import escape
 
+import citewalk
 from citewalk.graph import schema
 
 
@@ -46,6 +48,10 @@ def sgdid(gene):
 
 def gene_id(gene):
     return f"SGD:{sgdid(gene)}"
+
+
+def author_id(name):
+    return f"AUTHOR:{name.lower().replace(' ', '_')}"
 
 
 def term_id(term):
@@ -145,6 +151,37 @@ class World:
                 for p in skewed(range(1, t), 2)
             },
         )
+
+    @classmethod
+    def of_labs(cls, seed, years=range(2000, 2008), labs=24, papers_a_year=110):
+        """Enough history to learn from. Genes come in modules of ten, and each lab works its way through a module."""
+        rng = random.Random(seed)
+        genes, dates, bylines, mentions, cites = range(1, 10 * labs + 1), {}, {}, set(), set()
+        for year in years:
+            for _ in range(papers_a_year):
+                pmid, lab = 1001 + len(dates), rng.randrange(labs)
+                members = [f"Lab{lab:02}member{year - rng.randrange(4)} {rng.choice('AB')}" for _ in range(3)]
+                guest = [f"Head{(lab + 1) % labs:02} H"] * (rng.random() < 0.1)
+                dates[pmid], bylines[pmid] = year, list(dict.fromkeys([*members, *guest, f"Head{lab:02} H"]))
+                topics = [10 * lab + 1 + int(rng.gauss(year - 2000, 2)) % 10 for _ in range(rng.randint(1, 3))]
+                strays = rng.sample(genes, 60 if rng.random() < 0.01 else rng.random() < 0.3)
+                mentions |= {(pmid, gene) for gene in topics + strays}
+                cites |= {(pmid, rng.randrange(1001, pmid))} if pmid > 1001 and rng.random() < 0.2 else set()
+        annotations = {
+            (gene, 1 + (gene - 1) // 10 % 8, rng.choice(years), rng.choice([None, None, rng.choice(genes)]))
+            for gene in genes
+        }
+        return cls(dates, bylines, mentions, cites, genes, annotations, {(2, 1, "is_a:")})
+
+    def genes_of(self, author, in_year):
+        """How many of the author's papers, of the years that pass the test, mention each gene."""
+        papers = {p for p, names in self.bylines.items() if author in names and in_year(self.years[p])}
+        return Counter(gene for pmid, gene in self.mentions if pmid in papers)
+
+    def load(self, db, folder):
+        with citewalk.open(db) as graph:
+            graph.ingest(write(folder, *self.texts()))
+        return db
 
     def articles(self):
         return [

@@ -6,6 +6,7 @@ import pytest
 
 import citewalk
 from citewalk import demo
+from tests.builders import World
 from tools import neo4j_server
 
 SHARED_DATA = Path(os.environ.get("CITEWALK_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
@@ -89,3 +90,20 @@ def sample_db(new_db):
     with citewalk.open(db) as opened:
         opened.ingest(demo.FOLDER)
     return db
+
+
+@pytest.fixture(scope="session")
+def labs():
+    return World.of_labs(0)
+
+
+@pytest.fixture(scope="session")
+def labs_db(labs, new_db, tmp_path_factory):
+    """A graph with enough history to train on. Tests must not change it."""
+    return labs.load(new_db("embedded"), tmp_path_factory.mktemp("labs"))
+
+
+@pytest.fixture(scope="session")
+def labs_graph(labs_db):
+    with citewalk.open(labs_db) as opened:
+        yield opened

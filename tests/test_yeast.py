@@ -5,7 +5,6 @@ import random
 import pytest
 
 import citewalk
-from benchmarks.accuracy import accuracy_at_20, new_genes
 from tests.builders import article, contents, deletion, pubmed, write
 
 # Counted in the files, and published with them.
@@ -60,23 +59,33 @@ def test_neo4j_holds_the_same_graph(yeast, new_db, files):
     with citewalk.open(new_db("neo4j")) as graph:
         graph.ingest(files)
         assert graph.stats() == yeast.stats()
-        assert list(graph.recommend("Botstein D")) == list(yeast.recommend("Botstein D"))
+        assert list(graph.recommend("Botstein D", model="full")) == list(yeast.recommend("Botstein D", model="full"))
         for name, named in citewalk.named_queries().items():
             parameters = {parameter.name: typed[parameter.name] for parameter in named.parameters}
             assert graph.query(name, parameters) == yeast.query(name, parameters), name
 
 
-@pytest.mark.parametrize(("model", "published"), [("full", 6.14), ("related-papers", 5.99), ("all-papers", 1.24)])
-def test_accuracy_is_near_the_published_figures(yeast, model, published):
-    answers = new_genes(yeast, 2006)
-    assert len(answers) == pytest.approx(2_109, rel=0.01)
-    assert accuracy_at_20(yeast, model, 2006, answers)["F1"] == pytest.approx(published, rel=0.05)
+def test_accuracy_is_near_the_published_figures(yeast):
+    published = {"full": 6.14, "related-papers": 5.99, "all-papers": 1.24}
+    for row in yeast.evaluate(2006, models=published).headline().to_dicts():
+        assert row["queries"] == pytest.approx(2_109, rel=0.01)
+        assert 100 * row["f1"] == pytest.approx(published[row["model"]], rel=0.05)
+
+
+def test_the_learned_model_leads_on_a_development_year(yeast):
+    study = yeast.evaluate(2005, models=["learned", "full", "rp3beta", "pra"])
+    scores = dict(study.headline().select("model", "map").rows())
+    assert scores["learned"] > 1.3 * scores["full"]
+    assert min(scores["rp3beta"], scores["pra"]) > scores["full"]
+    leads = study.tables["comparisons"].filter(test="new-genes", authors="all", measure="map", model="learned")
+    assert leads["difference"].min() > 0
+    assert leads["wilcoxon_p"].max() < 0.01
 
 
 def test_everyone_at_once_agrees_with_one_at_a_time(yeast):
-    everyone = yeast.recommend_each().to_frame().partition_by("query")
+    everyone = yeast.recommend_each(model="full").to_frame().partition_by("query")
     assert len(everyone) > 58_000
     for together in everyone[::600]:
-        alone = yeast.recommend(together["query"][0]).to_frame()
+        alone = yeast.recommend(together["query"][0], model="full").to_frame()
         assert together["score"].to_list() == pytest.approx(alone["score"].to_list(), abs=1e-6)
         assert len(set(together["gene_id"]) - set(alone["gene_id"])) <= 1

@@ -17,46 +17,75 @@ from citewalk.errors import (
     OptionError,
     QueryError,
     StoreError,
+    TooLittleHistoryError,
     UnknownNameError,
 )
+
+if TYPE_CHECKING:
+    from citewalk.api import Graph, open, read_list
+    from citewalk.graph.bibliography import Reference
+    from citewalk.graph.stores.base import Rows
+    from citewalk.graph.walks.options import WalkOptions
+    from citewalk.predict.filters import GeneFilter
+    from citewalk.predict.models import MODELS
+    from citewalk.predict.results import Recommendation, Recommendations
+    from citewalk.predict.turned import Expert, Reading
+    from citewalk.queries.library import named_queries
+    from citewalk.report.references import to_bibtex, to_ris
+    from citewalk.studies.evaluation import Evaluation
+    from citewalk.studies.own_rankers import OwnRanker, Past
 
 __all__ = [
     "MODELS",
     "AmbiguousNameError",
     "CitewalkError",
     "CitewalkWarning",
+    "Evaluation",
+    "Expert",
+    "GeneFilter",
     "Graph",
     "InputFileError",
     "NameLookupError",
     "OptionError",
+    "OwnRanker",
+    "Past",
     "QueryError",
+    "Reading",
     "Recommendation",
     "Recommendations",
+    "Reference",
     "Rows",
     "StoreError",
+    "TooLittleHistoryError",
     "UnknownNameError",
     "WalkOptions",
     "named_queries",
     "open",
     "read_list",
+    "to_bibtex",
+    "to_ris",
 ]
 
-if TYPE_CHECKING:
-    from citewalk.api import (
-        MODELS,
-        Graph,
-        Recommendation,
-        Recommendations,
-        Rows,
-        WalkOptions,
-        named_queries,
-        open,
-        read_list,
-    )
-else:
+_MODULES = {
+    "api": ("Graph", "open", "read_list"),
+    "graph.bibliography": ("Reference",),
+    "graph.stores.base": ("Rows",),
+    "graph.walks.options": ("WalkOptions",),
+    "predict.filters": ("GeneFilter",),
+    "predict.models": ("MODELS",),
+    "predict.results": ("Recommendation", "Recommendations"),
+    "predict.turned": ("Expert", "Reading"),
+    "queries.library": ("named_queries",),
+    "report.references": ("to_bibtex", "to_ris"),
+    "studies.evaluation": ("Evaluation",),
+    "studies.own_rankers": ("OwnRanker", "Past"),
+}
+
+if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        # The API loads on first use, so that `citewalk --help` does not wait for NumPy.
-        if name not in __all__:
-            raise AttributeError(f"module 'citewalk' has no attribute {name!r}")
-        return getattr(import_module("citewalk.api"), name)
+        # Each part loads on first use, so that `citewalk --help` does not wait for NumPy.
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f"citewalk.{module}"), name)
+        raise AttributeError(f"module 'citewalk' has no attribute {name!r}")

@@ -3,39 +3,35 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from citewalk.errors import CitewalkWarning, QueryError
+from citewalk.errors import CitewalkWarning, OptionError, QueryError
 from citewalk.graph import edits, stats
+from citewalk.graph.bibliography import references
+from citewalk.graph.gene_lists import gene_names
 from citewalk.graph.snapshot import Snapshot
 from citewalk.graph.snapshot_cache import current_snapshot
 from citewalk.graph.stores import open_store
 from citewalk.graph.stores.base import Rows
-from citewalk.graph.walks.options import WalkOptions
 from citewalk.graph.walks.threads import Workers
-from citewalk.predict.rankers import DEFAULT_MODEL, MODELS
-from citewalk.predict.recommender import Names, Recommender, Settings
-from citewalk.predict.results import Recommendation, Recommendations
+from citewalk.predict import turned
+from citewalk.predict.models import LEARNED, MODELS, TRAINED
+from citewalk.predict.recommender import Recommender
+from citewalk.predict.results import Recommendations
+from citewalk.predict.seeds import Names, find_seeds
+from citewalk.predict.settings import Options, Settings
+from citewalk.predict.shelf import Shelf, TrainedModel
+from citewalk.predict.turned import Expert, Reading
 from citewalk.progress import Progress, no_progress
 from citewalk.queries import guard
-from citewalk.queries.library import find_named, named_queries
+from citewalk.queries.library import find_named
 
 if TYPE_CHECKING:
     from citewalk.graph.load import LoadReport
-
-__all__ = [
-    "MODELS",
-    "Graph",
-    "Recommendation",
-    "Recommendations",
-    "Rows",
-    "WalkOptions",
-    "named_queries",
-    "open",
-    "read_list",
-]
+    from citewalk.studies.evaluation import Evaluation
+    from citewalk.studies.own_rankers import OwnRanker
 
 DEFAULT_DB = "citewalk-db"
 PathLike = str | os.PathLike[str]
@@ -63,9 +59,10 @@ class Graph:
 
     def __init__(self, db: str, progress: Progress) -> None:
         self._store = open_store(db)
+        self._shelf = Shelf(self._store.model_folder)
         self._progress = progress
         self._snapshot: tuple[str, Snapshot] | None = None
-        self._recommender_on = lru_cache(maxsize=4)(_make_recommender)
+        self._recommender_on = lru_cache(maxsize=4)(self._make_recommender)
 
     def __repr__(self) -> str:
         return f"citewalk.open({self._store.name!r})"
@@ -130,24 +127,20 @@ class Graph:
         *,
         genes: Names = (),
         papers: Names = (),
-        model: str = DEFAULT_MODEL,
-        top: int = 20,
         before: int | None = None,
-        include_known: bool = False,
-        walk: WalkOptions | None = None,
+        **options: Unpack[Options],
     ) -> Recommendations:
         """The genes that these authors, genes and papers lead to, taken together as one query.
 
-        Each is a name, several names, or a mapping from names to weights. The query's own genes and those
-        that its authors have written about are left out unless `include_known`. With `before`, only what
-        is dated earlier than that year counts.
+        Each is a name, several names, or a mapping from names to weights. With `before`, only what is dated
+        earlier than that year counts. `Options` describes the other arguments.
 
         Raises:
             UnknownNameError, AmbiguousNameError: with the `candidates`.
         """
-        settings = Settings(model, top, include_known, walk or WalkOptions(), Workers(1, self._progress))
-        recommender = self._recommender(before)
-        return recommender.together(recommender.seeds(authors=authors, genes=genes, papers=papers), settings)
+        settings, recommender = Settings(**options), self._recommender(before)
+        seeds = recommender.seeds(authors=authors, genes=genes, papers=papers)
+        return recommender.together(seeds, settings, Workers(None, self._progress))
 
     def recommend_each(
         self,
@@ -155,22 +148,95 @@ class Graph:
         *,
         genes: Names = (),
         papers: Names = (),
-        model: str = DEFAULT_MODEL,
-        top: int = 20,
         before: int | None = None,
-        include_known: bool = False,
-        walk: WalkOptions | None = None,
         threads: int | None = None,
+        **options: Unpack[Options],
     ) -> Recommendations:
         """As `recommend`, with a query for each author, or for every author in the graph if None.
 
         `genes` and `papers` join each query. An author who is not found goes into `failures`, and the
         rest go on.
         """
-        settings = Settings(model, top, include_known, walk or WalkOptions(), Workers(threads, self._progress))
-        recommender = self._recommender(before)
+        settings, workers, recommender = (
+            Settings(**options),
+            Workers(threads, self._progress),
+            self._recommender(before),
+        )
         names = [authors] if isinstance(authors, str) else authors
-        return recommender.each(names, recommender.seeds(genes=genes, papers=papers), settings)
+        return recommender.each(names, recommender.seeds(genes=genes, papers=papers), settings, workers)
+
+    def read_genes(self, path: PathLike) -> list[str]:
+        """The genes named in a list or table, as `candidates` for a `GeneFilter`."""
+        from citewalk.ingest import files, text
+
+        with files.opened(Path(path)) as (stream, _):
+            return gene_names(text.read_list(stream), partial(self._recommender(None).lookup.matches, "genes"))
+
+    def train(self, model: str = LEARNED, *, before: int | None = None, threads: int | None = None) -> TrainedModel:
+        """Train a model now and keep it. `recommend` does so by itself when it has to."""
+        if model not in TRAINED:
+            raise OptionError(f"{model!r} is no model that can be trained; choose from {', '.join(TRAINED)}")
+        workers = Workers(threads, self._progress)
+        trained = self._shelf.model(model, self._recommender(before).snapshot, workers, reuse="never")
+        self._recommender_on.cache_clear()
+        return trained
+
+    def experts(
+        self,
+        genes: Names,
+        *,
+        top: int = 20,
+        before: int | None = None,
+        without_coauthors_of: Names = (),
+        years: int = 5,
+    ) -> list[Expert]:
+        """The authors who know these genes best, with recent and focused work counting most.
+
+        `without_coauthors_of` leaves out those people, and whoever wrote with them in their last `years` years.
+        """
+        recommender = self._recommender(before)
+        seeds, avoided = recommender.seeds(genes=genes), recommender.seeds(authors=without_coauthors_of)
+        chain = recommender.chain("full", turned.EXPERT_WALK)
+        return turned.experts(recommender.snapshot, chain, seeds, avoided, years, top)
+
+    def papers(self, names: Names, *, top: int = 20, before: int | None = None) -> list[Reading]:
+        """A reading list for genes, authors or papers, without the authors' own papers."""
+        recommender = self._recommender(before)
+        seeds, chain = find_seeds(recommender.lookup, None, names), recommender.chain("full", turned.READING_WALK)
+        return turned.reading_list(recommender.snapshot, chain, seeds, top, partial(references, self._store))
+
+    def evaluate(
+        self,
+        years: int | Iterable[int],
+        *,
+        out: PathLike | None = None,
+        top: int = 20,
+        models: str | Iterable[str] = MODELS,
+        rankers: "Mapping[str, OwnRanker | PathLike] | None" = None,
+        seed: int = 2009,
+        threads: int | None = None,
+    ) -> "Evaluation":
+        """Predict each year from the earlier ones with every model, and write the report to the folder `out`.
+
+        `rankers` adds your own by name, each an object with a `rank` method or the path of a TREC run.
+        """
+        # Statistics and plotting would slow the start of every other command.
+        from citewalk.report.folder import check_folder, write_folder
+        from citewalk.studies.evaluation import Plan, evaluate
+
+        own = {
+            name: Path(item) if isinstance(item, str | os.PathLike) else item for name, item in (rankers or {}).items()
+        }
+        chosen = [models] if isinstance(models, str) else list(models)
+        plan = Plan([years] if isinstance(years, int) else sorted(set(years)), top, seed, chosen, own)
+        workers, snapshot = Workers(threads, self._progress), self._recommender(None).snapshot
+        if out is not None:
+            check_folder(Path(out))
+        evaluation = evaluate(snapshot, plan, self._shelf, workers, self._store.name)
+        if out is not None:
+            self._progress("Writing the report", 0.0)
+            write_folder(evaluation, Path(out))
+        return evaluation
 
     def _recommender(self, before: int | None) -> Recommender:
         if self._snapshot is None or self._snapshot[0] != self._store.revision():
@@ -178,11 +244,13 @@ class Graph:
             self._snapshot = current_snapshot(self._store, self._progress)
         return self._recommender_on(self._snapshot[1], before)
 
+    def _make_recommender(self, snapshot: Snapshot, before: int | None) -> Recommender:
+        return Recommender(snapshot if before is None else snapshot.before(before), self._shelf, self._annotated_genes)
+
+    def _annotated_genes(self, term: str) -> list[tuple[str, int | None]]:
+        return [(row["gene_id"], row["first_year"]) for row in self.query("term-genes", {"term": term})]
+
     def _warn_if_unfinished(self) -> None:
         if self._store.is_unfinished():
             message = f"a load into {self._store.name} is still running or was interrupted, so this may be partial"
             warnings.warn(message, CitewalkWarning, stacklevel=3)
-
-
-def _make_recommender(snapshot: Snapshot, before: int | None) -> Recommender:
-    return Recommender(snapshot if before is None else snapshot.before(before))

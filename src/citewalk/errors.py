@@ -33,6 +33,16 @@ class InputFileError(CitewalkError):
         self.path, self.line, self.cause = path, line, cause
 
 
+class TooLittleHistoryError(CitewalkError):
+    """A model cannot be trained, for want of earlier years with enough papers."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "the graph has too little history to train on; load more years of papers with their genes, "
+            "or choose a walk such as --model full"
+        )
+
+
 class Candidate(NamedTuple):
     """Something that a typed name may have meant."""
 

@@ -10,6 +10,7 @@ import pytest
 import citewalk
 from citewalk import demo
 from citewalk.cli.main import main
+from citewalk.cli.turned import ListFormat
 from citewalk.predict import results
 from tests.builders import article, feature, pubmed, write
 
@@ -65,6 +66,51 @@ def test_all_formats_hold_the_apis_rows(run, sample_db, monkeypatch):
     assert len(outputs["table"].splitlines()) == len(expected) + 1 == 31
 
 
+def test_reasons_come_in_every_format(run, sample_db):
+    expected = next(iter(citewalk.open(sample_db).recommend(demo.AUTHOR, explain=True)))
+    out = {form: run("recommend", demo.AUTHOR, "--explain", "--format", form).out for form in ("json", "tsv", "table")}
+    texts = [path.text for path in expected.paths]
+    assert [path["nodes"] for path in json.loads(out["json"])[0]["paths"]] == [path.nodes for path in expected.paths]
+    assert table(out["tsv"], "\t")[0]["paths"].split("; ") == texts
+    assert [line.strip("- ") for line in out["table"].splitlines()[3 : 3 + len(texts)]] == texts
+    assert f"{expected.contributions[0].source} {expected.contributions[0].share:.0%}" in out["table"]
+
+
+def test_filters_and_training_reach_the_api(run, labs_db, labs_graph, tmp_path):
+    trained = run("train", "--before", 2007, "--db", labs_db)
+    assert "up to 2006" in trained.out
+    names = [f"GEN{gene}" for gene in range(1, 200)]
+    (screen,) = write(tmp_path, "\n".join(["gene,score", *(f"{name},1.5" for name in names)]))
+    options = ["--candidates", screen, "--term", "term 1", "--max-papers", 9, "--newcomer", "--before", 2007]
+    found = json.loads(run("recommend", "Head01 H", *options, "--db", labs_db, "--format", "json").out)
+    only = citewalk.GeneFilter("GO:0000001", names, 9)
+    expected = [row.symbol for row in labs_graph.recommend("Head01 H", only=only, newcomer=True, before=2007)]
+    assert [row["symbol"] for row in found] == expected != []
+    for form in ("table", "json", "csv"):
+        empty = run("recommend", demo.AUTHOR, "--max-papers", 0, "--before", 2019, "--explain", "--format", form)
+        assert (empty.status, "wider filters" in empty.err) == (0, True)
+
+
+def test_experts_and_papers(run, sample_db):
+    graph = citewalk.open(sample_db)
+    found = table(run("experts", "FIZ3", "--without-coauthors-of", "Hollowquist F", "--format", "csv").out)
+    expected = graph.experts("FIZ3", without_coauthors_of="Hollowquist F")
+    assert [row["name"] for row in found] == [expert.name for expert in expected] != []
+    references = [reading.reference for reading in graph.papers(["FIZ3", demo.AUTHOR], top=3)]
+    out = {form: run("papers", "FIZ3", demo.AUTHOR, "--top", 3, "--format", form).out for form in ListFormat}
+    assert (out["ris"], out["bibtex"]) == (citewalk.to_ris(references), citewalk.to_bibtex(references))
+    assert [row["title"] for row in json.loads(out["json"])] == [paper.title for paper in references]
+    assert all(references[0].title in text for text in out.values())
+
+
+def test_evaluate(run, labs_db, tmp_path):
+    options = ["evaluate", "--year", "2006-2007", "--model", "full", "--db", labs_db, "--out", tmp_path]
+    assert "report.html" in run(*options).err
+    rows = json.loads(run(*options, "--run", f"mine={tmp_path}/trec/new-genes/full.run", "--format", "json").out)
+    assert [row["model"] for row in rows] == ["full", "mine"]
+    assert rows[0]["map"] == rows[1]["map"] > 0
+
+
 def test_options_reach_the_api(run, sample_db):
     walk = citewalk.WalkOptions(restart=0.3, steps=5, weights={"cites": 2}, half_life=3)
     expected = citewalk.open(sample_db).recommend(
@@ -79,7 +125,7 @@ def test_options_reach_the_api(run, sample_db):
     options = "--gene CRU1=0.5 --paper 990000005 --model full-minus-coauthors --before 2020 --include-known"
     options += " --restart 0.3 --steps 5 --weight cites=2 --half-life 3 --describe --format json"
     found = json.loads(run("recommend", "Mossgrove TR=2", "Okonbright C", *options.split()).out)
-    assert found == [{**row._asdict(), "score": pytest.approx(row.score)} for row in expected]
+    assert found == [{**row, "score": pytest.approx(row["score"])} for row in expected.to_frame().to_dicts()]
 
 
 def test_a_batch_repeats_each_line_and_reports_the_unknown(run, tmp_path):
@@ -119,6 +165,10 @@ def test_text_stays_text_in_spreadsheets_and_terminals(run, tmp_path):
     ("arguments", "message"),
     [
         (["recommend", "Quillfether A"], "did you mean Quillfeather A"),
+        (["evaluate", "--year", "2006-2003", "--out", "x"], "no year or span"),
+        (["train"], "too little history"),
+        (["train", "--model", "full"], "no model that can be trained"),
+        (["recommend", demo.AUTHOR, "--term", "nonsense"], "no term matches"),
         (["recommend", "A B", "--all"], "only one of these"),
         (["recommend", "A B=lots"], "not a number"),
         (["recommend", "--authors", "absent.txt"], "absent.txt: cannot be read"),

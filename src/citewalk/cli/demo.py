@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from citewalk import demo as sample
-from citewalk.cli import graph, recommend
+from citewalk.cli import graph, recommend, turned
 from citewalk.cli.options import opened
 
 
@@ -26,10 +26,10 @@ def demo(
         graph.ingest([sample.FOLDER], db=place)
         _show(f'query author-genes --param "author={sample.AUTHOR}"')
         graph.query("author-genes", [f"author={sample.AUTHOR}"], db=place)
-        _show(f'recommend "{sample.AUTHOR}" --top 5')
-        recommend.recommend([sample.AUTHOR], top=5, db=place)
-        _show(f'query author-gene-paths --param "author={sample.AUTHOR}" --param gene={sample.NEXT_GENE}')
-        graph.query("author-gene-paths", [f"author={sample.AUTHOR}", f"gene={sample.NEXT_GENE}"], db=place)
+        _show(f'recommend "{sample.AUTHOR}" --model full --top 3 --explain')
+        recommend.recommend([sample.AUTHOR], model="full", top=3, explain=True, db=place)
+        _show(f"experts {sample.NEXT_GENE} --top 3")
+        turned.experts([sample.NEXT_GENE], top=3, db=place)
     if db:
         print(f"\nThe graph is kept. To go on, add --db {db} to any command.")
     else:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from citewalk.cli import demo, graph, recommend
+from citewalk.cli import demo, evaluate, graph, recommend, turned
 from citewalk.cli.messages import note
 from citewalk.errors import CitewalkError
 
@@ -18,6 +18,10 @@ for command in (
     graph.stats,
     graph.query,
     recommend.recommend,
+    turned.experts,
+    turned.papers,
+    recommend.train,
+    evaluate.evaluate,
     graph.refresh,
     graph.restore,
 ):

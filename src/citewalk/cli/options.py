@@ -28,6 +28,8 @@ Db = Annotated[
     ),
 ]
 Output = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to write the result.")]
+Before = Annotated[int | None, typer.Option(metavar="YEAR", help="Use only what is dated earlier.")]
+Threads = Annotated[int | None, typer.Option(help="For long work. Default: one a core, up to 8.")]
 
 
 @contextmanager

@@ -12,6 +12,7 @@ import polars as pl
 import citewalk
 from citewalk.cli.messages import CONTROL_CHARACTERS
 from citewalk.cli.options import Format
+from citewalk.spreadsheets import delimited
 
 _NARROWEST_LAST_COLUMN = 24
 _SCORE_DIGITS = 4
@@ -22,14 +23,12 @@ def write_frames(frames: Iterable[pl.DataFrame], form: Format) -> None:
     separator = "["
     for index, frame in enumerate(frames):
         if form is Format.TABLE:
-            text = _aligned(frame, with_header=index == 0)
+            text = "".join(aligned_lines(_flat(frame))[0 if index == 0 else 1 :])
         elif form is Format.JSON:
             text = separator + frame.write_json()[1:-1] if len(frame) else ""
             separator = "," if text else separator
         else:
-            # A spreadsheet would run a cell that starts like a formula.
-            safe = frame.with_columns(pl.col(pl.String).str.replace(r"^([=+\-@\t\r])", "'$1").replace("", None))
-            text = safe.write_csv(separator="," if form is Format.CSV else "\t", include_header=index == 0)
+            text = delimited(_flat(frame), "," if form is Format.CSV else "\t", header=index == 0)
         sys.stdout.write(text)
     if form is Format.JSON:
         print("[]" if separator == "[" else "]")
@@ -64,7 +63,12 @@ def _column(values: list[Any]) -> pl.Series:
     return pl.Series(texts, dtype=pl.String)
 
 
-def _aligned(frame: pl.DataFrame, with_header: bool) -> str:
+def _flat(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(pl.selectors.list().cast(pl.List(pl.String)).list.join("; "))
+
+
+def aligned_lines(frame: pl.DataFrame) -> list[str]:
+    """The header and each row."""
     room = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
     cells: list[pl.Series] = []
     for column in frame.iter_columns():
@@ -72,7 +76,7 @@ def _aligned(frame: pl.DataFrame, with_header: bool) -> str:
         text = pl.concat([pl.Series([column.name]), values.cast(pl.String).fill_null("")])
         text = text.str.replace_all(CONTROL_CHARACTERS, " ")
         width = int(text.str.len_chars().sort()[-1])
-        if column.dtype.is_integer():
+        if column.dtype.is_integer() or column.dtype.is_decimal():
             text = text.str.pad_start(width)
         elif len(cells) < frame.width - 1:
             text = text.str.pad_end(width)
@@ -82,4 +86,4 @@ def _aligned(frame: pl.DataFrame, with_header: bool) -> str:
         cells.append(text.alias(column.name))
         room -= width + 2
     lines = pl.select(pl.concat_str(cells, separator="  ").str.strip_chars_end() + "\n").to_series()
-    return "".join(lines.slice(0 if with_header else 1).to_list())
+    return lines.to_list()

@@ -1,4 +1,4 @@
-"""The `recommend` command."""
+"""The `recommend` and `train` commands."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,7 +7,7 @@ import typer
 
 import citewalk
 from citewalk.cli.messages import note, printable
-from citewalk.cli.options import Db, Format, Output, opened, weighted
+from citewalk.cli.options import Before, Db, Format, Output, Threads, opened, weighted
 
 _NAMED_IN_A_NOTE = 5
 
@@ -24,11 +24,24 @@ def recommend(
     gene: Annotated[list[str] | None, typer.Option("--gene", metavar="GENE", help="Add a gene to the query.")] = None,
     paper: Annotated[list[str] | None, typer.Option(metavar="PMID", help="Add a paper to the query.")] = None,
     model: Annotated[
-        str,
-        typer.Option(metavar="NAME", help="The subgraph to walk, or a baseline. A wrong name lists them."),
-    ] = "full",
+        str | None,
+        typer.Option(metavar="NAME", help="Default: learned, or full with a walk's options. A wrong name lists all."),
+    ] = None,
     top: Annotated[int, typer.Option(help="How many genes for each query.")] = 20,
-    before: Annotated[int | None, typer.Option(metavar="YEAR", help="Use only what is dated earlier.")] = None,
+    before: Before = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Give each gene's paths and the parts of its score.")
+    ] = False,
+    term: Annotated[
+        list[str] | None, typer.Option("--term", "--go", metavar="GO_TERM", help="Only genes under this GO term.")
+    ] = None,
+    candidates: Annotated[
+        Path | None, typer.Option(metavar="FILE", readable=False, help="Only the genes in this list or table.")
+    ] = None,
+    max_papers: Annotated[int | None, typer.Option(metavar="N", help="Only genes with N papers or fewer.")] = None,
+    newcomer: Annotated[
+        bool, typer.Option("--newcomer", help="For someone with no papers. AUTHOR, if given, is the lab they join.")
+    ] = False,
     include_known: Annotated[
         bool,
         typer.Option("--include-known", help="Keep the query's genes and those its authors wrote about."),
@@ -46,7 +59,7 @@ def recommend(
     half_life: Annotated[
         float | None, typer.Option(metavar="YEARS", help="Halve an edge's weight for each such span of age.")
     ] = None,
-    threads: Annotated[int | None, typer.Option(help="For a batch. Default: one a core, up to 8.")] = None,
+    threads: Threads = None,
     db: Db = None,
     form: Output = Format.TABLE,
 ) -> None:
@@ -61,9 +74,13 @@ def recommend(
         "top": top,
         "before": before,
         "include_known": include_known,
+        "newcomer": newcomer,
+        "explain": explain,
         "walk": citewalk.WalkOptions(restart, steps, tolerance, weighted(weight), half_life),
     }
     with opened(db) as graph:
+        screened = graph.read_genes(candidates) if candidates else None
+        settings["only"] = citewalk.GeneFilter(term or (), screened, max_papers)
         if is_batch:
             names = citewalk.read_list(authors) if authors else None
             result = graph.recommend_each(names, threads=threads, **settings)
@@ -74,20 +91,33 @@ def recommend(
     if not result.answered:
         raise citewalk.UnknownNameError("no author to recommend for was found; check the list, --db and --before")
     _write(result, form, describe, is_batch)
+    if empty := result.without_genes:
+        more = f" and {len(empty) - _NAMED_IN_A_NOTE:,} more" if len(empty) > _NAMED_IN_A_NOTE else ""
+        remedy = "--include-known or another --model" if settings["only"] == citewalk.GeneFilter() else "wider filters"
+        note(f"no new gene has a score for {', '.join(empty[:_NAMED_IN_A_NOTE])}{more}; try {remedy}")
+    if result.failures:
+        note(f"answered {result.answered:,} of {result.answered + len(result.failures):,} authors")
 
 
 def _write(result: "citewalk.Recommendations", form: Format, describe: bool, is_batch: bool) -> None:
-    from citewalk.cli.output import write_frames
+    from citewalk.cli.reasons import write_recommendations
 
     hidden = [] if describe else ["description"]
     if form is Format.TABLE and not is_batch and len(result):
         # The same in every row, so they stand once, and leave room for the descriptions.
         print(f"Genes for {printable(next(iter(result)).matched)}")
         hidden = ["query", "matched"]
-    write_frames((frame.drop(hidden) for frame in result.frames()), form)
-    if empty := result.without_genes:
-        more = f" and {len(empty) - _NAMED_IN_A_NOTE:,} more" if len(empty) > _NAMED_IN_A_NOTE else ""
-        named = ", ".join(empty[:_NAMED_IN_A_NOTE])
-        note(f"no new gene has a score for {named}{more}; try --include-known or another --model")
-    if result.failures:
-        note(f"answered {result.answered:,} of {result.answered + len(result.failures):,} authors")
+    write_recommendations((frame.drop(hidden) for frame in result.frames()), form)
+
+
+def train(
+    model: Annotated[str, typer.Option(metavar="NAME", help="learned, rp3beta, ease or pra.")] = "learned",
+    before: Before = None,
+    threads: Threads = None,
+    db: Db = None,
+) -> None:
+    """Train a model on the graph's complete years. `recommend` does so by itself when it has to."""
+    with opened(db) as graph:
+        trained = graph.train(model, before=before, threads=threads)
+    settings = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in trained.settings.items())
+    print(printable(f"Trained {trained.name} on the years up to {trained.through} ({settings}): {trained.path}"))

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import polars as pl
@@ -25,67 +26,85 @@ _HINTS = {
 
 class Lookup:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+        self.snapshot = snapshot
+        self._index = cache(self._make_index)
+        self._ids = cache(lambda node_type: snapshot.nodes[node_type]["id"].to_list())
 
     def id_of(self, node_type: str, typed: str) -> str:
-        return str(self._snapshot.nodes[node_type]["id"][self.row_of(node_type, typed)])
+        return str(self.snapshot.nodes[node_type]["id"][self.row_of(node_type, typed)])
 
     def row_of(self, node_type: str, typed: str, must_be_linked: bool = False) -> int:
         """The node's row in its table. With `must_be_linked`, a walk has to be able to start there."""
         noun, typed = node_type[:-1], typed.strip()
         if len(typed) > _LONGEST_NAME:
             raise UnknownNameError(f"a name may have {_LONGEST_NAME:,} characters at most; give one {noun} at a time")
-        rows = next(filter(None, self._readings(node_type, typed)), [])
+        rows = self.matches(node_type, typed)
         if not rows:
             candidates = self._candidates(node_type, self._nearest(node_type, typed))
             remedy = f"did you mean {_listed(candidates)}?" if candidates else _HINTS[node_type]
             raise UnknownNameError(f"no {noun} matches {typed!r}; {remedy}", candidates)
         if must_be_linked:
-            linked = self._snapshot.linked[self._snapshot.span(node_type)]
+            linked = self.snapshot.linked[self.snapshot.span(node_type)]
             rows = [row for row in rows if linked[row]]
             if not rows:
-                when = "" if self._snapshot.cutoff is None else f" before {self._snapshot.cutoff}"
-                raise UnknownNameError(f"the {noun} {typed!r} has no links{when}, so no walk can start there")
-        if len(set(rows)) > 1:
+                when = "" if self.snapshot.cutoff is None else f" before {self.snapshot.cutoff}"
+                remedy = "; ask with --newcomer and their lab or genes" if node_type == "authors" else ""
+                raise UnknownNameError(f"the {noun} {typed!r} has no links{when}, so no walk can start there{remedy}")
+        if len(rows) > 1:
             candidates = self._candidates(node_type, self._most_published_first(node_type, rows))
             raise AmbiguousNameError(f"{typed!r} may be {_listed(candidates)}; give one by its id", candidates)
         return rows[0]
 
+    def matches(self, node_type: str, typed: str) -> list[int]:
+        """The rows of all the nodes that the name may mean."""
+        readings = self._readings(node_type, typed.strip()) if len(typed.strip()) <= _LONGEST_NAME else ()
+        return list(dict.fromkeys(next(filter(None, readings), [])))
+
+    def type_of(self, typed: str) -> str:
+        """Whether a name is a gene's, an author's or a paper's. For an unknown name, what it looks like."""
+        found = next((kind for kind in ("genes", "authors", "papers") if self.matches(kind, typed)), None)
+        if found or not re.fullmatch(r"\s*(?i:PMID:? )?\S*\d\S*\s*", typed):
+            return found or "authors"
+        return "papers" if re.match(r"\s*(\d|PMID|PMC\d{2}|DOI\W|HTTP)", typed.upper()) else "genes"
+
     def _readings(self, node_type: str, typed: str) -> Iterator[list[int]]:
         """Matches from the surest kind to the least sure; the first kind that has any decides."""
-        table = self._snapshot.nodes[node_type]
         upper = typed.upper()
 
         def with_id(node_id: str) -> list[int]:
-            row = bisect_left(table["id"], node_id)
-            return [row] if row < len(table) and table["id"][row] == node_id else []
+            ids = self._ids(node_type)
+            row = bisect_left(ids, node_id)
+            return [row] if ids[row : row + 1] == [node_id] else []
 
-        def named(*values: str, columns: tuple[str, ...]) -> list[int]:
-            cells = table.select(pl.concat_list([pl.col(c) for c in columns]).alias("name")).with_row_index()
-            found = cells.explode("name").filter(pl.col("name").str.to_uppercase().is_in(values))
-            return found["index"].unique(maintain_order=True).to_list()
+        def named(column: str, *values: str) -> list[int]:
+            return [row for value in values for row in self._index(node_type, column).get(value, ())]
 
         if ":" in typed:
             yield with_id(typed) or with_id(upper)
         if node_type == "authors":
             yield from self._author_names.readings(typed)
         elif node_type == "genes":
-            yield with_id(f"SGD:{upper}") or named(upper, columns=("symbol",))
-            yield named(upper, columns=("systematic_name",))
-            yield named(upper, f"SGD:{upper}", columns=("aliases",)) + named(
-                upper, f"SGD:{upper}", columns=("secondary_ids",)
-            )
+            yield with_id(f"SGD:{upper}") or named("symbol", upper)
+            yield named("systematic_name", upper)
+            yield named("aliases", upper, f"SGD:{upper}") + named("secondary_ids", upper, f"SGD:{upper}")
             if upper.endswith("P"):  # Cdc28p, the protein
-                yield named(upper[:-1], columns=("symbol", "systematic_name"))
+                yield named("symbol", upper[:-1]) + named("systematic_name", upper[:-1])
         elif node_type == "papers":
             bare = re.sub(r"^(PMID|DOI|PMCID):?\s*|^HTTPS?://[^/]+/|/$", "", upper)
-            yield with_id(f"PMID:{bare}") or named(bare, columns=("pmcid", "doi"))
+            yield with_id(f"PMID:{bare}") or named("pmcid", bare) + named("doi", bare)
         else:
-            yield named(upper, columns=("name",)) or named(upper, columns=("alt_ids",))
+            yield named("name", upper) or named("alt_ids", upper)
+
+    def _make_index(self, node_type: str, column: str) -> dict[str, list[int]]:
+        names = self.snapshot.nodes[node_type].select(name=pl.concat_list(column)).with_row_index().explode("name")
+        rows = defaultdict(list)
+        for row, name in names.drop_nulls().with_columns(pl.col("name").str.to_uppercase()).iter_rows():
+            rows[name].append(row)
+        return rows
 
     @cached_property
     def _author_names(self) -> AuthorNames:
-        return AuthorNames(self._snapshot.nodes["authors"], np.diff(self._snapshot.relations["wrote"].indptr))
+        return AuthorNames(self.snapshot.nodes["authors"], self.snapshot.degrees("wrote"))
 
     def _nearest(self, node_type: str, typed: str) -> list[int]:
         if node_type == "papers":
@@ -101,7 +120,7 @@ class Lookup:
     @cached_property
     def _folded_names(self) -> dict[str, list[str]]:
         columns = {"authors": "folded", "genes": "symbol", "terms": "name"}
-        nodes = self._snapshot.nodes
+        nodes = self.snapshot.nodes
         return {
             kind: nodes[kind][column].fill_null("").str.to_lowercase().to_list() for kind, column in columns.items()
         }
@@ -113,13 +132,13 @@ class Lookup:
         )
 
     def _years_of_papers(self, author: int) -> list[int]:
-        indptr, _, years = self._snapshot.relations["wrote"]
+        indptr, _, years = self.snapshot.relations["wrote"]
         return sorted(np.asarray(years[indptr[author] : indptr[author + 1]]).tolist())
 
     def _candidates(self, node_type: str, rows: list[int]) -> list[Candidate]:
         candidates = []
         for row in rows:
-            node = self._snapshot.nodes[node_type].row(row, named=True)
+            node = self.snapshot.nodes[node_type].row(row, named=True)
             details = [node["id"], node.get("systematic_name")]
             if node_type == "authors":
                 years = self._years_of_papers(row)

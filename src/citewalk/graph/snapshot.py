@@ -13,11 +13,18 @@ UNDATED = int(np.iinfo(np.int16).max)
 """Later than any year, so that `before` leaves undated edges out."""
 
 NODE_TYPES = ("authors", "papers", "genes")
-RELATIONS = {
+NAME_COLUMNS = {"authors": "name", "papers": "id", "genes": "symbol", "terms": "name"}
+WALKED = {
     "wrote": ("authors", "papers"),
     "mentions": ("papers", "genes"),
     "cites": ("papers", "papers"),
     "relates-to": ("genes", "genes"),
+}
+RELATIONS = {
+    **WALKED,
+    "wrote-first": ("authors", "papers"),
+    "wrote-last": ("authors", "papers"),
+    "annotated-with": ("genes", "terms"),
 }
 
 
@@ -29,7 +36,9 @@ class Relation(NamedTuple):
     years: NDArray[np.int16]
 
     def before(self, year: int) -> "Relation":
-        kept = self.years < min(year, UNDATED)
+        return self.where(self.years < min(year, UNDATED))
+
+    def where(self, kept: NDArray[np.bool_]) -> "Relation":
         kept_so_far = np.concatenate([[0], np.cumsum(kept)]).astype(np.int32)
         return Relation(kept_so_far[self.indptr], self.indices[kept], self.years[kept])
 
@@ -51,6 +60,12 @@ class Snapshot:
         relations = {name: relation.before(year) for name, relation in self.relations.items()}
         return replace(self, relations=relations, cutoff=year)
 
+    def during(self, year: int) -> "Snapshot":
+        """The edges of one year."""
+        return replace(
+            self, relations={name: edges.where(edges.years == year) for name, edges in self.relations.items()}
+        )
+
     def count(self, node_type: str) -> int:
         return len(self.nodes[node_type])
 
@@ -63,17 +78,34 @@ class Snapshot:
     def size(self) -> int:
         return sum(map(self.count, NODE_TYPES))
 
+    def names(self, nodes: NDArray[np.integer]) -> list[str]:
+        """What users call these nodes."""
+        return self._names.gather(nodes).to_list()
+
+    @cached_property
+    def _names(self) -> pl.Series:
+        return pl.concat([self.nodes[kind][NAME_COLUMNS[kind]] for kind in NODE_TYPES])
+
     def matrix(self, name: str) -> "csr_array[np.float32]":
         """A relation with a one for each edge."""
         indptr, indices, _ = self.relations[name]
         rows, columns = map(self.count, RELATIONS[name])
         return csr_array((np.ones(len(indices), np.float32), indices, indptr), shape=(rows, columns))
 
+    def degrees(self, name: str) -> NDArray[np.int32]:
+        """How many edges of a relation leave each node."""
+        return np.diff(self.relations[name].indptr)
+
+    @cached_property
+    def papers_of_genes(self) -> NDArray[np.intp]:
+        """How many papers mention each gene."""
+        return np.bincount(self.relations["mentions"].indices, minlength=self.count("genes"))
+
     @cached_property
     def linked(self) -> NDArray[np.bool_]:
         """For each node, whether it has an edge. A node exists from its first dated edge."""
         linked = np.zeros(self.size, np.bool_)
-        for name, (source, target) in RELATIONS.items():
-            linked[self.span(source)] |= np.diff(self.relations[name].indptr) > 0
+        for name, (source, target) in WALKED.items():
+            linked[self.span(source)] |= self.degrees(name) > 0
             linked[self.span(target)][self.relations[name].indices] = True
         return linked

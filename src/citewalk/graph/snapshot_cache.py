@@ -15,11 +15,11 @@ from citewalk.graph.stores.base import Store
 from citewalk.graph.stores.files import locked, publish
 from citewalk.progress import Progress
 
-_VERSION = 1
+_VERSION = 2
 _ATTEMPTS = 3
 _NODE_COLUMNS = {
     schema.AUTHOR: ("id", "name", "last_name", "initials", "forenames"),
-    schema.PAPER: ("id", "pmcid", "doi", "year"),
+    schema.PAPER: ("id", "pmid", "pmcid", "doi", "year"),
     schema.GENE: ("id", "symbol", "systematic_name", "aliases", "secondary_ids", "description"),
     schema.TERM: ("id", "name", "alt_ids"),
 }
@@ -28,6 +28,7 @@ _EDGE_KINDS = {
     "mentions": schema.MENTIONS,
     "cites": schema.CITES,
     "relates-to": schema.RELATES_TO,
+    "annotated-with": schema.ANNOTATED_WITH,
 }
 
 
@@ -62,24 +63,31 @@ def _export(store: Store) -> Snapshot:
     nodes["genes"] = nodes["genes"].with_columns(symbol=pl.coalesce("symbol", "systematic_name", "id"))
     authors = nodes["authors"].with_columns(name=pl.coalesce("name", "id"))
     nodes["authors"] = authors.with_columns(folded=fold_column(authors["name"]))
-    return Snapshot(nodes, {name: _export_relation(store, kind, nodes) for name, kind in _EDGE_KINDS.items()})
+    edges = {name: _dated_edges(store, kind, nodes) for name, kind in _EDGE_KINDS.items()}
+    # A consortium that closes a byline heads no lab.
+    people = edges["wrote"].filter(~pl.col("src").str.starts_with("GROUP:"))
+    edges["wrote-first"] = people.filter(pl.col("position") == pl.col("position").min().over("row_dst"))
+    edges["wrote-last"] = people.filter(pl.col("position") == pl.col("position").max().over("row_dst"))
+    return Snapshot(nodes, {name: _relation(edges[name], len(nodes[ends[0]])) for name, ends in RELATIONS.items()})
 
 
-def _export_relation(store: Store, kind: schema.EdgeKind, nodes: dict[str, pl.DataFrame]) -> Relation:
-    columns: schema.Columns = {"src": schema.TEXT, "dst": schema.TEXT}
-    values = "a.id, b.id"
-    if "year" in kind.properties:
-        columns, values = {**columns, "year": schema.INTEGER}, f"{values}, r.year"
+def _dated_edges(store: Store, kind: schema.EdgeKind, nodes: dict[str, pl.DataFrame]) -> pl.DataFrame:
+    properties = [name for name in ("year", "position") if name in kind.properties]
+    values = ", ".join(["a.id", "b.id", *(f"r.{name}" for name in properties)])
+    columns = {name: kind.columns[name] for name in ("src", "dst", *properties)}
     edges = store.read_table(f"{kind.match} AND a <> b RETURN {values}", columns)
     # An edge is dated by itself or by the later of its papers.
     for end, node in kind.ends.items():
         table = nodes[node.name].select(pl.col("^(id|year)$").name.suffix(f"_{end}"))
         edges = edges.join(table.with_row_index(f"row_{end}"), left_on=end, right_on=f"id_{end}")
-    year = pl.max_horizontal(pl.col("^year.*$").fill_null(UNDATED)).clip(0, UNDATED).cast(pl.Int16)
-    edges = (
-        edges.select("row_src", "row_dst", year=year).group_by("row_src", "row_dst").min().sort("row_src", "row_dst")
+    return edges.with_columns(
+        year=pl.max_horizontal(pl.col("^year.*$").fill_null(UNDATED)).clip(0, UNDATED).cast(pl.Int16)
     )
-    indptr = np.searchsorted(edges["row_src"].to_numpy(), np.arange(len(nodes[kind.src.name]) + 1))
+
+
+def _relation(edges: pl.DataFrame, source_count: int) -> Relation:
+    edges = edges.group_by("row_src", "row_dst").agg(pl.col("year").min()).sort("row_src", "row_dst")
+    indptr = np.searchsorted(edges["row_src"].to_numpy(), np.arange(source_count + 1))
     return Relation(indptr.astype(np.int32), edges["row_dst"].to_numpy().astype(np.int32), edges["year"].to_numpy())
 
 

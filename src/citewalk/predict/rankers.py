@@ -1,70 +1,54 @@
-"""The one interface of all models, and the thesis' baselines and walks behind it."""
+"""The thesis' baselines and walks."""
 
-from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from citewalk.errors import OptionError
 from citewalk.graph.snapshot import Snapshot
 from citewalk.graph.walks.chain import Chain, Floats, Indices, Matrix
-from citewalk.graph.walks.options import SUBGRAPHS, WalkOptions
-from citewalk.graph.walks.ranking import Exclusions, Keys, best_genes
+from citewalk.graph.walks.ranking import Keys, Wanted, best_genes
 from citewalk.graph.walks.threads import Workers
+from citewalk.predict.interface import Parts
 
 if TYPE_CHECKING:
     from citewalk.graph.walks.solver import BlockSolver
-
-BASELINES = ("uniform", "all-papers")
-MODELS = (*BASELINES, *SUBGRAPHS)
-DEFAULT_MODEL = "full"
 
 # Edges times steps that SciPy gets through in about the time it takes to start Numba.
 _WORK_WORTH_COMPILED_CODE = 1e9
 
 
-class Ranker(Protocol):
-    def rank(self, queries: Matrix, excluded: Exclusions, top: int, workers: Workers) -> Keys:
-        """The `top` best genes for each row of weights over the snapshot's nodes."""
-
-
-def make_ranker(snapshot: Snapshot, model: str, options: WalkOptions) -> Ranker:
-    if model in SUBGRAPHS:
-        return WalkRanker(Chain.build(snapshot, SUBGRAPHS[model], options))
-    if model not in BASELINES:
-        raise OptionError(f"there is no model {model!r}; choose from {', '.join(MODELS)}")
-    if options != WalkOptions():
-        raise OptionError(f"{model} takes no walk, so its options do nothing; drop them or choose another model")
-    if model == "uniform":
-        return FixedRanker(snapshot.linked[snapshot.span("genes")].astype(np.float64))
-    return FixedRanker(snapshot.matrix("mentions").sum(axis=0).astype(np.float64))
-
-
 class FixedRanker:
     """Gives every query the same scores, in proportion to a weight for each gene."""
 
-    def __init__(self, weights: Floats) -> None:
-        self._scores = weights / max(weights.sum(), 1)
+    def __init__(self, weights: Floats, meaning: str) -> None:
+        self._scores, self._meaning = weights / max(weights.sum(), 1), meaning
 
-    def rank(self, queries: Matrix, excluded: Exclusions, top: int, workers: Workers) -> Keys:
-        scores = self._scores[np.newaxis]
-        return _in_blocks(lambda _: scores, np.arange(scores.size), excluded, top, 64, workers)
+    def rank(self, queries: Matrix, wanted: Wanted, workers: Workers) -> Keys:
+        scores, genes = self._scores[np.newaxis], np.arange(len(self._scores))
+        return workers.in_blocks(lambda block: best_genes(scores, genes, wanted[block]), wanted, 64)
+
+    def parts(self, query: Matrix, wanted: Wanted, genes: Indices) -> list[Parts]:
+        return [{self._meaning: score} for score in self._scores[genes].tolist()]
 
 
 class WalkRanker:
     """A random walk with restart (Arnold 2009, section 6.1.3)."""
 
-    def __init__(self, chain: Chain) -> None:
-        self._chain = chain
+    def __init__(self, snapshot: Snapshot, chain: Chain) -> None:
+        self._snapshot, self._chain = snapshot, chain
 
-    def rank(self, queries: Matrix, excluded: Exclusions, top: int, workers: Workers) -> Keys:
+    def rank(self, queries: Matrix, wanted: Wanted, workers: Workers) -> Keys:
         chain, count = self._chain, queries.shape[0]
         starts = chain.starts(queries)
         work = count * (chain.flow.nnz + len(chain.nodes)) * chain.step_count
         if chain.options.steps is None and count > 4 and work > _WORK_WORTH_COMPILED_CODE:
-            return self._solver.rank(starts, excluded, top, workers)
-        return _in_blocks(lambda block: chain.walk(starts[block]), chain.genes, excluded, top, 16, workers)
+            return self._solver.rank(starts, wanted, workers)
+
+        def rank_block(block: slice) -> Keys:
+            return best_genes(chain.walk(starts[block])[:, chain.first_gene :], chain.genes, wanted[block])
+
+        return workers.in_blocks(rank_block, wanted, 16)
 
     @cached_property
     def _solver(self) -> "BlockSolver":
@@ -72,21 +56,17 @@ class WalkRanker:
 
         return BlockSolver(self._chain)
 
-
-def _in_blocks(
-    score: Callable[[slice], Floats],
-    genes: Indices,
-    excluded: Exclusions,
-    top: int,
-    size: int,
-    workers: Workers,
-) -> Keys:
-    best = np.empty((excluded.shape[0], top), np.int64)
-
-    def work(firsts: Iterator[int]) -> None:
-        for first in firsts:
-            block = slice(first, first + size)
-            best[block] = best_genes(score(block), genes, excluded[block], top)
-
-    workers.share(work, range(0, len(best), size))
-    return best
+    def parts(self, query: Matrix, wanted: Wanted, genes: Indices) -> list[Parts]:
+        """What each neighbour passes on in the last step. The rest comes from restarts at the gene itself."""
+        chain, starts = self._chain, self._chain.starts(query)
+        before = chain.walk(starts, chain.step_count - 1)[0]
+        restarting = starts.toarray()[0] * (1 - (chain.flow @ before).sum())
+        place_of = dict(zip(chain.genes.tolist(), range(chain.first_gene, len(chain.nodes)), strict=True))
+        parts = []
+        for place in map(place_of.__getitem__, genes.tolist()):
+            incoming = chain.flow[[place]]
+            names = self._snapshot.names(chain.nodes[incoming.indices])
+            passed = (incoming.data * before[incoming.indices]).tolist()
+            parts.append({f"through {name}": amount for name, amount in zip(names, passed, strict=True)})
+            parts[-1]["being in the query"] = float(restarting[place])
+        return parts

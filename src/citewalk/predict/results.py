@@ -1,7 +1,8 @@
 """Recommendations as users get them: with names and ids, never row numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,15 @@ import polars as pl
 
 from citewalk.errors import NameLookupError
 from citewalk.graph.walks.ranking import Keys, unpack
+from citewalk.predict.reasons import Contribution, Path
+
+Reasons = tuple[list[Path], list[Contribution]]
 
 _ROWS_A_FRAME = 250_000
+_REASON_COLUMNS = {
+    "paths": pl.List(pl.Struct({"text": pl.String, "nodes": pl.List(pl.String), "strength": pl.Float32})),
+    "contributions": pl.List(pl.Struct({"source": pl.String, "share": pl.Float32})),
+}
 
 
 class Recommendation(NamedTuple):
@@ -20,11 +28,15 @@ class Recommendation(NamedTuple):
     gene_id: str
     symbol: str
     score: float
-    """For a walk, the long-run chance that the walker is on this gene."""
+    """Compares within one query only."""
     systematic_name: str | None
     matched: str
     """The names of the nodes that the query was taken to mean."""
     description: str | None
+    paths: Sequence[Path] = ()
+    """With `explain`: the strongest ways from the query to the gene."""
+    contributions: Sequence[Contribution] = ()
+    """With `explain`: the main parts of the score."""
 
 
 class Failure(NamedTuple):
@@ -41,13 +53,18 @@ class Recommendations:
     _queries: pl.DataFrame  # `query` and `matched`
     _genes: pl.DataFrame
     _keys: Keys
+    _reasons: list[Reasons] | None
     failures: list[Failure]
+    model: str
+    """The model that answered."""
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self._keys))
 
     def __iter__(self) -> Iterator[Recommendation]:
-        return (Recommendation(*row) for frame in self.frames() for row in frame.iter_rows())
+        rows = (row for frame in self._plain_frames() for row in frame.iter_rows())
+        reasons = repeat(()) if self._reasons is None else self._reasons
+        return (Recommendation(*row, *more) for row, more in zip(rows, reasons, strict=False))
 
     def __repr__(self) -> str:
         return f"<Recommendations: {len(self):,} genes for {self.answered:,} queries, {len(self.failures):,} failures>"
@@ -67,6 +84,12 @@ class Recommendations:
 
     def frames(self) -> Iterator[pl.DataFrame]:
         """The same table in pieces, for results too large to hold with their text. At least one."""
+        if self._reasons is None:
+            return self._plain_frames()
+        rows = [[[item._asdict() for item in items] for items in reasons] for reasons in self._reasons]
+        return iter([pl.concat(self._plain_frames()).hstack(pl.DataFrame(rows, _REASON_COLUMNS, orient="row"))])
+
+    def _plain_frames(self) -> Iterator[pl.DataFrame]:
         step = max(_ROWS_A_FRAME // max(self._keys.shape[1], 1), 1)
         for first in range(0, max(self.answered, 1), step):
             keys = self._keys[first : first + step]
@@ -76,5 +99,5 @@ class Recommendations:
                 self._genes.select("symbol", "systematic_name", "description", gene_id="id")[genes]
                 .hstack(self._queries[queries + first])
                 .with_columns(rank=pl.Series(places + 1), score=pl.Series(scores))
-                .select(Recommendation._fields)
+                .select(name for name in Recommendation._fields if name not in _REASON_COLUMNS)
             )

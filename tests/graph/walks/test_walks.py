@@ -104,7 +104,7 @@ def each(request, monkeypatch):
 
 
 def test_every_subgraph_is_a_model():
-    assert set(citewalk.MODELS) == {*SUBGRAPHS, "uniform", "all-papers"}
+    assert set(citewalk.MODELS) == {*SUBGRAPHS, "uniform", "all-papers", "rp3beta", "ease", "pra", "learned"}
 
 
 @pytest.mark.parametrize("model", SUBGRAPHS)

@@ -131,6 +131,10 @@ class Store(ABC):
     @abstractmethod
     def snapshot_folder(self) -> Path: ...
 
+    @property
+    @abstractmethod
+    def model_folder(self) -> Path: ...
+
     @abstractmethod
     def revision(self) -> str:
         """A name that changes whenever citewalk changes the graph. Cheap. Fails if there is no graph."""

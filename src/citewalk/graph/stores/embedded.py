@@ -34,6 +34,10 @@ class EmbeddedStore(Store):
     def snapshot_folder(self) -> Path:
         return self._folder / "citewalk.snapshots"
 
+    @property
+    def model_folder(self) -> Path:
+        return self._folder / "citewalk.models"
+
     def revision(self) -> str:
         # Every write makes a new file, so its identity serves, and the database need not be opened.
         try:

@@ -64,6 +64,10 @@ class Neo4jStore(Store):
         digest = hashlib.sha256(f"{self.name} {self._database}".encode()).hexdigest()
         return platformdirs.user_cache_path("citewalk") / digest[:16]
 
+    @property
+    def model_folder(self) -> Path:
+        return self.snapshot_folder / "models"
+
     def revision(self) -> str:
         # Hashed because it names a local folder, and anyone who can write to the server sets it.
         return hashlib.sha256(str(self._state().rows[0][1]).encode()).hexdigest()[:32]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from citewalk.graph.snapshot import NODE_TYPES, RELATIONS, UNDATED, Snapshot
+from citewalk.graph.snapshot import NODE_TYPES, UNDATED, WALKED, Snapshot
 from citewalk.graph.walks.options import EDGE_TYPES, WalkOptions
 
 Matrix: TypeAlias = "csr_array[np.float64]"
@@ -57,16 +57,16 @@ class Chain:
         starts.data = starts.data / np.repeat(starts.sum(axis=1), np.diff(starts.indptr))
         return starts
 
-    def walk(self, starts: Matrix) -> Floats:
-        """The chance of being on each gene, with a row for each start and a column for each of `genes`."""
+    def walk(self, starts: Matrix, steps: int | None = None) -> Floats:
+        """The chance of being on each node, with a row for each start and a column for each of `nodes`."""
         seeds = starts.tocoo()
         queries, nodes = seeds.coords
         position = np.ascontiguousarray(starts.T.toarray())
-        for _ in range(self.step_count):
+        for _ in range(self.step_count if steps is None else steps):
             position = np.asarray(self.flow @ position)
             # Whatever did not move on, by choice or at a dead end, is back at the query.
             position[nodes, queries] += seeds.data * np.maximum(1 - position.sum(axis=0), 0)[queries]
-        return position[self.first_gene :].T
+        return position.T
 
 
 def _edges(
@@ -75,7 +75,7 @@ def _edges(
     """Sources, targets and weights, with one edge for each pair of neighbours."""
     age_weights = _age_weights(snapshot, options.half_life)
     parts = []
-    for name, (source_type, target_type) in RELATIONS.items():
+    for name, (source_type, target_type) in WALKED.items():
         relation = snapshot.relations[name]
         weights = age_weights[relation.years]
         ends = (
@@ -102,7 +102,7 @@ def _age_weights(snapshot: Snapshot, half_life: float | None) -> Floats:
     """A weight for each year. An undated edge counts as old as the oldest."""
     if half_life is None:
         return np.ones(UNDATED + 1)
-    years = np.concatenate([relation.years for relation in snapshot.relations.values()])
+    years = np.concatenate([snapshot.relations[name].years for name in WALKED])
     dated = years[years != UNDATED]
     ages = dated.max(initial=0) - np.append(np.arange(UNDATED), dated.min(initial=UNDATED))
     halvings: Floats = np.clip(ages / half_life, 0, _MOST_HALVINGS)

@@ -35,6 +35,13 @@ def _row_times(indptr: Any, indices: Any, data: Any, row: int, x: Any) -> Any:
 
 
 @njit(nogil=True, cache=True)
+def product(matrix: Any, x: Any, result: Any) -> None:
+    """`result = matrix @ x`."""
+    for row in range(len(result)):
+        store(result, row, _row_times(matrix[0], matrix[1], matrix[2], row, x))
+
+
+@njit(nogil=True, cache=True)
 def solve(
     matrix: Any,
     constants: Any,

@@ -7,12 +7,20 @@ product. LLVM lowers these values to whatever vector instructions the processor 
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, register_model
 
 ROW_BYTES = 128
 """Every array that these functions see is C-contiguous with rows of this size: two cache lines."""
+
+
+def empty(rows: int, dtype: Any) -> Any:
+    """An array for these functions, whose rows do not straddle cache lines."""
+    memory = np.empty((rows + 1) * ROW_BYTES, np.uint8)
+    first = -memory.ctypes.data % ROW_BYTES
+    return memory[first : first + rows * ROW_BYTES].view(dtype).reshape(rows, ROW_BYTES // dtype.itemsize)
 
 
 class _Lanes(types.Type):  # type: ignore[misc]

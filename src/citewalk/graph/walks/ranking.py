@@ -5,6 +5,7 @@ scores, for the gene with the lower id. Rounding scores to float32 on the way al
 that differ only by the order of their sums.
 """
 
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,6 +21,21 @@ Exclusions: TypeAlias = "csr_array[np.float32]"
 _LAST_GENE = 2**32 - 1
 
 
+@dataclass(frozen=True, eq=False)
+class Wanted:
+    """What the rankings of some queries may hold."""
+
+    top: int
+    excluded: Exclusions
+    allowed: NDArray[np.bool_]  # for each gene, the same for all queries
+
+    def __len__(self) -> int:
+        return self.excluded.shape[0]
+
+    def __getitem__(self, queries: slice | NDArray[np.intp]) -> "Wanted":
+        return replace(self, excluded=self.excluded[queries])
+
+
 def pack(score_bits: Any, gene: Any) -> Any:
     """For arrays and, compiled, for single values. The bits of positive floats sort as the floats do."""
     return (score_bits << 32) | (_LAST_GENE - gene)
@@ -30,14 +46,22 @@ def unpack(keys: Keys) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
     return _LAST_GENE - (keys & _LAST_GENE), (keys >> 32).astype(np.int32).view(np.float32)
 
 
-def best_genes(scores: NDArray[np.floating], genes: NDArray[np.intp], excluded: Exclusions, top: int) -> Keys:
+def keys_of(scores: NDArray[np.floating], genes: NDArray[np.integer]) -> Keys:
+    keys: Keys = pack(scores.astype(np.float32, order="C").view(np.int32).astype(np.int64), genes)
+    return keys
+
+
+def best_genes(scores: NDArray[np.floating], genes: NDArray[np.intp], wanted: Wanted) -> Keys:
     """`scores` has a column for each of `genes`. A gene without a positive score is never ranked."""
+    excluded, top = wanted.excluded, wanted.top
     queries, gene_count = excluded.shape
+    if not (allowed := wanted.allowed[genes]).all():
+        scores, genes = scores[:, allowed], genes[allowed]
     # Columns past the scored ones stay empty: they stand for the other genes, of which `top` may need some.
     column_of = np.full(gene_count, len(genes))
     column_of[genes] = np.arange(len(genes))
     keys = np.zeros((queries, max(len(genes) + 1, top)), np.int64)
-    keys[:, : len(genes)] = pack(scores.astype(np.float32, order="C").view(np.int32).astype(np.int64), genes)
+    keys[:, : len(genes)] = keys_of(scores, genes)
     keys[np.arange(queries).repeat(np.diff(excluded.indptr)), column_of[excluded.indices]] = 0
     best = largest(keys, top)
     return np.where(best > _LAST_GENE, best, 0)

@@ -14,10 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import diags_array
 
-from citewalk.graph.walks import kernels
+from citewalk.graph.walks import kernels, lanes
 from citewalk.graph.walks.chain import Chain, Floats, Matrix
-from citewalk.graph.walks.lanes import ROW_BYTES
-from citewalk.graph.walks.ranking import Exclusions, Keys, best_genes, largest
+from citewalk.graph.walks.ranking import Exclusions, Keys, Wanted, best_genes, largest
 from citewalk.graph.walks.threads import Workers
 
 _MOST_PAPERS_TO_ELIMINATE = 3  # an author with more would leave more edges behind than they had
@@ -29,7 +28,7 @@ class BlockSolver:
         self._chain = chain
         options, flow = chain.options, chain.flow
         self._dtype = np.dtype(np.float32 if options.tolerance * options.restart >= _FLOAT32_FLOOR else np.float64)
-        self._width = ROW_BYTES // self._dtype.itemsize
+        self._width = lanes.ROW_BYTES // self._dtype.itemsize
 
         # Authors touch only papers, so paths through them fold into edges between papers. Those with few
         # papers are most of the graph's nodes, and come first in the chain's order.
@@ -50,12 +49,12 @@ class BlockSolver:
         self._limit = options.tolerance * options.restart / contraction
         self._sweeps = options.steps_to_converge(contraction)
 
-    def rank(self, starts: Matrix, excluded: Exclusions, top: int, workers: Workers) -> Keys:
+    def rank(self, starts: Matrix, wanted: Wanted, workers: Workers) -> Keys:
         constants = self._constants(starts)
         seeds_a_gene = (constants.indices >= self._first_gene).any()
         if starts.shape[0] > len(self._chain.genes) and not seeds_a_gene:
-            return self._rank_from_genes(constants, excluded, top, workers)
-        return self._rank_from_queries(constants, excluded, top, workers)
+            return self._rank_from_genes(constants, wanted, workers)
+        return self._rank_from_queries(constants, wanted, workers)
 
     def _constants(self, starts: Matrix) -> Matrix:
         """Right-hand sides of the shrunken system, scaled so that their solutions are the scores."""
@@ -74,8 +73,8 @@ class BlockSolver:
                 break
         return visits
 
-    def _rank_from_queries(self, constants: Matrix, excluded: Exclusions, top: int, workers: Workers) -> Keys:
-        best = np.empty((constants.shape[0], top), np.int64)
+    def _rank_from_queries(self, constants: Matrix, wanted: Wanted, workers: Workers) -> Keys:
+        best = np.empty((constants.shape[0], wanted.top), np.int64)
         # Made here and not in the threads, because it sorts the shared matrix in place.
         forwards, right_sides = self._forwards, self._arrays(constants)
 
@@ -83,35 +82,33 @@ class BlockSolver:
             for first, x in self._solutions(forwards, right_sides, firsts, by_sum=True):
                 block = slice(first, min(first + self._width, len(best)))
                 scores = x[self._first_gene :, : block.stop - first].T
-                best[block] = best_genes(scores, self._chain.genes, excluded[block], top)
+                best[block] = best_genes(scores, self._chain.genes, wanted[block])
 
         workers.share(work, range(0, len(best), self._width))
         return best
 
-    def _rank_from_genes(self, constants: Matrix, excluded: Exclusions, top: int, workers: Workers) -> Keys:
+    def _rank_from_genes(self, constants: Matrix, wanted: Wanted, workers: Workers) -> Keys:
         # A gene's right-hand side is its incoming edges, not itself, so that genes with the same edges get
         # the very same scores. The best-linked genes go first, since they fill the heaps for good.
-        genes = self._chain.genes[::-1].copy()
-        right_sides = self._arrays(self._system[self._first_gene :][::-1])
+        places = np.flatnonzero(wanted.allowed[self._chain.genes])[::-1]
+        genes = self._chain.genes[places]
+        right_sides = self._arrays(self._system[self._first_gene + places])
         backwards = self._arrays(self._system.T.tocsr())
-        starts, left_out = self._arrays(constants), self._arrays(excluded)
+        starts, left_out = self._arrays(constants), self._arrays(wanted.excluded)
 
         def work(firsts: Iterator[int]) -> Keys:
-            best = np.zeros((constants.shape[0], top), np.int64)
+            best = np.zeros((constants.shape[0], wanted.top), np.int64)
             floors = np.full(len(best), np.finfo(np.float32).smallest_subnormal)
             for first, x in self._solutions(backwards, right_sides, firsts, by_sum=False):
                 kernels.offer(starts, x, genes[first : first + self._width], left_out, best, floors)
             return best
 
-        return largest(np.hstack(workers.share(work, range(0, len(genes), self._width))), top)
+        return largest(np.hstack(workers.share(work, range(0, len(genes), self._width))), wanted.top)
 
     def _solutions(
         self, system: Any, right_sides: Any, firsts: Iterator[int], by_sum: bool
     ) -> Iterator[tuple[int, NDArray[np.floating]]]:
-        size = self._system.shape[0] * ROW_BYTES
-        memory = np.empty(size + ROW_BYTES, np.uint8)
-        aligned = -memory.ctypes.data % ROW_BYTES
-        x = memory[aligned : aligned + size].view(self._dtype).reshape(-1, self._width)
+        x = lanes.empty(self._system.shape[0], self._dtype)
         for first in firsts:
             kernels.solve(system, right_sides, first, x, self._relaxation, self._sweeps, self._limit, by_sum)
             yield first, x

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
+import numpy as np
+
 from citewalk.errors import OptionError
+from citewalk.graph.walks.ranking import Keys, Wanted
 from citewalk.progress import Progress, no_progress
 
 Result = TypeVar("Result")
@@ -24,7 +27,7 @@ class Workers:
         if self.threads is not None and not 1 <= self.threads <= 256:
             raise OptionError(f"threads is {self.threads}; give 1 to 256")
 
-    def share(self, work: Callable[[Iterator[int]], Result], blocks: range) -> list[Result]:
+    def share(self, work: Callable[[Iterator[int]], Result], blocks: range, stage: str = "Ranking") -> list[Result]:
         """Call `work` once in each thread, on iterators that together give every block once."""
         if len(blocks) <= 1:
             return [work(iter(blocks))]
@@ -39,15 +42,29 @@ class Workers:
             except Empty:
                 return
 
+        from threadpoolctl import threadpool_limits
+
         count = min(self.threads or min(_cores(), _MOST_BY_DEFAULT), len(blocks))
-        with ThreadPoolExecutor(count) as pool:
+        # BLAS would start threads of its own inside each of ours.
+        with threadpool_limits(1, "blas"), ThreadPoolExecutor(count) as pool:
             futures = [pool.submit(work, take()) for _ in range(count)]
             try:
                 while wait(futures, timeout=0.2).not_done:
-                    self.progress("Walking", 1 - waiting.qsize() / len(blocks))
+                    self.progress(stage, 1 - waiting.qsize() / len(blocks))
             finally:
                 list(take())  # after an interrupt, leave the threads nothing more to do
             return [future.result() for future in futures]
+
+    def in_blocks(self, rank: Callable[[slice], Keys], wanted: Wanted, size: int) -> Keys:
+        """Rank `size` queries at a time."""
+        best = np.empty((len(wanted), wanted.top), np.int64)
+
+        def work(firsts: Iterator[int]) -> None:
+            for first in firsts:
+                best[first : first + size] = rank(slice(first, first + size))
+
+        self.share(work, range(0, len(best), size))
+        return best
 
 
 def _cores() -> int:

@@ -1,0 +1,68 @@
+"""The `evaluate` command."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import citewalk
+from citewalk.cli.messages import note
+from citewalk.cli.options import Db, Format, Output, Threads, opened
+
+
+def evaluate(
+    year: Annotated[
+        list[str], typer.Option("--year", metavar="YEAR", help="The year to predict. Repeat it, or give 2003-2006.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", readable=False, help="A folder for the report.")],
+    top: Annotated[int, typer.Option("--top", "-k", help="How many genes of each ranking count.")] = 20,
+    model: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only these models. Default: all.")] = None,
+    run: Annotated[
+        list[str] | None, typer.Option(metavar="[NAME=]FILE", help="Add your own ranker, as a TREC run.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="For the bootstrap and the uniform baseline.")] = 2009,
+    threads: Threads = None,
+    db: Db = None,
+    form: Output = Format.TABLE,
+) -> None:
+    """Measure how well each model predicts a year from the earlier ones, and write a report."""
+    import polars as pl
+
+    from citewalk.cli.output import write_frames
+
+    years, runs = _years(year), _runs(run or [])
+    with opened(db) as graph:
+        evaluation = graph.evaluate(
+            years, out=out, top=top, models=model or citewalk.MODELS, rankers=runs, seed=seed, threads=threads
+        )
+    table = evaluation.headline()
+    if form is Format.TABLE:
+        print(f"Means at {top}, in percent")
+        table = table.with_columns((pl.col(pl.Float64) * 100).cast(pl.Decimal(5, 2)))
+    write_frames([table], form)
+    for remark in evaluation.notes:
+        note(remark)
+    note(f"The report is {out / 'report.html'}")
+
+
+def _years(entries: list[str]) -> list[int]:
+    years: list[int] = []
+    for entry in ",".join(entries).split(","):
+        found = re.fullmatch(r"\s*(\d{4})\s*(?:(?:-|\u2013|:|\.\.)\s*(\d{4})\s*)?", entry)
+        if not found or (found[2] or found[1]) < found[1]:
+            raise citewalk.OptionError(f"{entry!r} is no year or span of years; write 2006 or 2003-2006")
+        years += range(int(found[1]), int(found[2] or found[1]) + 1)
+    return years
+
+
+def _runs(entries: list[str]) -> dict[str, Path]:
+    runs = {}
+    for entry in entries:
+        name, _, path = entry.partition("=")
+        if not path or Path(entry).exists():
+            name, path = Path(entry).stem, entry
+        if name in runs:
+            raise citewalk.OptionError(f"two runs are named {name!r}; name each with --run NAME=FILE")
+        runs[name] = Path(path)
+    return runs

@@ -1,0 +1,95 @@
+"""The report's figures, each as the address of an SVG image that holds its own data."""
+
+import base64
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import matplotlib as mpl
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from citewalk.predict.models import BASELINES
+
+# Okabe and Ito's colours, which readers with colour blindness can tell apart.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+_MARKERS = "os^DvPX"
+_GREY = "#6b7280"
+_GROUPS = {"all": "all authors", "first": "first authors", "last": "last authors"}
+_WIDTH = 9
+
+
+def _figure(height: float, panels: int = 1, share_y: bool = False) -> tuple[Figure, list[Axes]]:
+    figure = Figure(figsize=(_WIDTH, height), layout="constrained")
+    axes = list(figure.subplots(1, panels, sharey=share_y, squeeze=False)[0])
+    for panel in axes:
+        panel.spines[["top", "right"]].set_visible(False)
+        panel.set_axisbelow(True)
+        panel.grid(color="#e5e7eb")
+    return figure, axes
+
+
+def _address(figure: Figure, with_legend_of: Axes) -> str:
+    figure.legend(*with_legend_of.get_legend_handles_labels(), loc="outside upper center", ncols=5, frameon=False)
+    buffer = io.BytesIO()
+    with mpl.rc_context({"svg.hashsalt": "citewalk"}):  # the same study gives the same bytes
+        figure.savefig(buffer, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Type", "Format"]))
+    return f"data:image/svg+xml;base64,{base64.b64encode(buffer.getvalue()).decode()}"
+
+
+def _errors(rows: pl.DataFrame) -> list[list[float]]:
+    return [((rows[end] - rows["mean"]).abs().fill_null(0) * 100).to_list() for end in ("low", "high")]
+
+
+def papers_by_year(table: pl.DataFrame, test_years: Sequence[int]) -> str:
+    figure, (axes,) = _figure(2.8)
+    is_tested = table["year"].is_in(test_years)
+    for rows, colour, label in ((~is_tested, _COLOURS[0], "earlier years"), (is_tested, _COLOURS[1], "predicted")):
+        axes.bar(table["year"].filter(rows), table["papers"].filter(rows), color=colour, label=label)
+    axes.set_ylabel("Papers")
+    axes.grid(False, axis="x")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    return _address(figure, axes)
+
+
+def by_position(summary: pl.DataFrame, models: Sequence[str], measures: Mapping[str, str]) -> str:
+    """A row for each model, best on top, and a panel for each measure. The baselines are lines."""
+    drawn = [model for model in models if model not in BASELINES]
+    figure, panels = _figure(1.3 + 0.34 * len(drawn), len(measures), share_y=True)
+    for axes, (measure, label) in zip(panels, measures.items(), strict=True):
+        table = summary.filter(measure=measure)
+        for place, (group, name) in enumerate(_GROUPS.items()):
+            if len(rows := table.filter(pl.col("model").is_in(drawn), authors=group)):
+                heights = [drawn.index(model) + 0.24 * (place - 1) for model in rows["model"]]
+                style: dict[str, Any] = {"fmt": _MARKERS[place], "color": _COLOURS[place], "label": name}
+                axes.errorbar(rows["mean"] * 100, heights, xerr=_errors(rows), markersize=4, elinewidth=1, **style)
+        for baseline, dashes in zip(BASELINES, (":", "--"), strict=True):
+            for mean in table.filter(model=baseline, authors="all")["mean"]:
+                axes.axvline(100 * mean, color=_GREY, linestyle=dashes, linewidth=1, label=baseline)
+        axes.set(xlabel=f"{label} (%)", xlim=(0, None), ylim=(len(drawn) - 0.4, -0.6))
+        axes.set_yticks(range(len(drawn)), drawn)
+        axes.grid(False, axis="y")
+        for stripe in range(0, len(drawn), 2):
+            axes.axhspan(stripe - 0.5, stripe + 0.5, color="#f3f4f6", zorder=0, linewidth=0)
+    return _address(figure, panels[0])
+
+
+def by_band(panels: Mapping[str, pl.DataFrame], models: Sequence[str], band_label: str) -> str:
+    """A line for each model. Each panel's table has `band`, `model`, `mean`, `low` and `high`."""
+    figure, all_axes = _figure(3.3, len(panels))
+    for axes, (label, table) in zip(all_axes, panels.items(), strict=True):
+        bands = table["band"].unique(maintain_order=True).to_list()
+        for place, model in enumerate(models):
+            rows = table.filter(model=model).drop_nulls("mean")
+            across = [bands.index(band) + 0.05 * (place - len(models) / 2) for band in rows["band"]]
+            style: dict[str, Any] = {
+                "marker": _MARKERS[place % len(_MARKERS)],
+                "color": _COLOURS[place % len(_COLOURS)],
+            }
+            axes.errorbar(across, rows["mean"] * 100, _errors(rows), markersize=4, elinewidth=1, label=model, **style)
+        axes.set(xlabel=band_label, ylabel=f"{label} (%)", ylim=(0, None))
+        axes.set_xticks(range(len(bands)), bands)
+    return _address(figure, all_axes[0])

@@ -1,0 +1,1 @@
+"""Evaluation over time, and its statistics."""

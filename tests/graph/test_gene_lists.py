@@ -1,0 +1,54 @@
+import pytest
+
+import citewalk
+from tests.builders import feature, features, literature, write
+
+
+@pytest.fixture(scope="module")
+def graph(new_db, tmp_path_factory):
+    table = features([1, 2, 3]) + feature(4, "ARG5,6", "TWIN") + feature(5, "OCT1", "TWIN")
+    with citewalk.open(new_db("embedded")) as opened:
+        opened.ingest(write(tmp_path_factory.mktemp("genes"), table, literature((1, 1))))
+        yield opened
+
+
+def read(graph, tmp_path, text):
+    return [name.upper() for name in graph.read_genes(*write(tmp_path, text))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "GEN1\nARG5,6\nGEN3\n",
+        '\ufeffMy hits of 2026\r\n\r\nGene\r\ngen1\r\n,,\r\n"arg5,6"\r\n Gen3 \r\n',
+        'score,gene,note\n0.5,GEN1,like GEN2\n1.5,"ARG5,6",\n2,GEN3,weak\n',
+        "Suppressors of GEN2\ngene;score\nGEN1;0,5\nARG5,6;1,5\nGEN3;2\n",
+        "1\tGEN1\n2\tARG5,6\n3\tGEN3\n",
+        'GEN1, "ARG5,6", GEN3',
+        "GEN1; ARG5,6\nGEN3",
+        "GEN1 ARG5,6 GEN3",
+    ],
+)
+def test_a_list_reads_the_same_however_it_was_saved(graph, tmp_path, text):
+    assert read(graph, tmp_path, text) == ["GEN1", "ARG5,6", "GEN3"]
+
+
+def test_two_names_of_each_gene_are_fine_but_two_columns_of_genes_are_not(graph, tmp_path):
+    assert read(graph, tmp_path, "orf,name\nYZZ001W,GEN1\nYZZ005W,1-Oct\n") == ["YZZ001W", "GEN1", "YZZ005W"]
+    with pytest.raises(citewalk.InputFileError, match="'bait' and 'prey' name different genes"):
+        read(graph, tmp_path, "bait,prey\nGEN1,GEN2\nGEN1,GEN3\n")
+
+
+@pytest.mark.parametrize("text", ["GEM9\nGEN1\n1-Oct\nTWIN\nGEN2\nGEN3\n", "GEM9,GEN1,1-Oct,TWIN"])
+def test_what_is_left_out_is_named_with_its_cause(graph, tmp_path, text):
+    only = citewalk.GeneFilter(candidates=graph.read_genes(*write(tmp_path, text)))
+    with pytest.warns(citewalk.CitewalkWarning) as caught:
+        graph.recommend_each([], only=only)
+    for part in ("'GEM9' (unknown)", "'1-Oct' (a spreadsheet may", "'TWIN' (an alias of 2 genes)"):
+        assert part in str(caught[0].message)
+
+
+@pytest.mark.parametrize("text", ["", "TP53\nBRCA1\n", "GEN1".encode("utf-16")])
+def test_a_file_without_genes_is_refused(graph, tmp_path, text):
+    with pytest.raises(citewalk.InputFileError, match=r"no gene of the graph|UTF-8"):
+        read(graph, tmp_path, text)
