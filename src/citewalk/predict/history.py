@@ -52,6 +52,7 @@ class History:
         present["terms"][snapshot.relations["annotated-with"].indices] = True
         self.rows: dict[str, Indices] = {kind: np.flatnonzero(mask) for kind, mask in present.items()}
         """For each of our nodes, its row in the snapshot."""
+        self._present = present
         self._places = {kind: np.cumsum(mask, dtype=np.int32) - 1 for kind, mask in present.items()}
         self._edges: dict[tuple[str, bool], Sparse] = {}
 
@@ -84,10 +85,15 @@ class History:
         return digest.hexdigest()
 
     def seeds(self, queries: Matrix) -> Seeds:
-        nodes = [self.snapshot.span(kind).start + self.rows[kind] for kind in NODE_TYPES]
-        parts = [queries[:, columns].astype(np.float32) for columns in nodes]
+        parts = [self._among_ours(queries[:, self.snapshot.span(kind)], kind) for kind in NODE_TYPES]
         totals = np.sum([part.sum(axis=1) for part in parts], axis=0)
         return Seeds(*(scaled(part, rows=1 / (totals + TINY)) for part in parts))
+
+    def _among_ours(self, weights: Matrix, kind: str) -> Sparse:
+        entries = weights.tocoo()
+        ours = self._present[kind][entries.col]
+        places = entries.row[ours], self._places[kind][entries.col[ours]]
+        return csr_array((entries.data[ours].astype(np.float32), places), (weights.shape[0], len(self.rows[kind])))
 
     @cached_property
     def sizes(self) -> Dense:

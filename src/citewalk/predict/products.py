@@ -11,7 +11,7 @@ Product = Callable[[Sparse, Dense], Dense]
 BLOCK = 32
 """Queries at a time: what the compiled product holds in its registers."""
 
-_EDGES_WORTH_COMPILED_CODE = 1e8  # summed over the queries
+_EDGES_WORTH_COMPILED_CODE = 4e7  # summed over the queries
 
 
 def product_for(history: History, queries: int) -> Product:

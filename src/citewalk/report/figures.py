@@ -77,17 +77,23 @@ def by_position(summary: pl.DataFrame, models: Sequence[str], measures: Mapping[
     return _address(figure, panels[0])
 
 
-def by_band(panels: Mapping[str, pl.DataFrame], models: Sequence[str], band_label: str) -> str:
-    """A line for each model. Each panel's table has `band`, `model`, `mean`, `low` and `high`."""
+def by_band(
+    panels: Mapping[str, pl.DataFrame], models: Sequence[str], band_label: str, variants: Sequence[str] = ()
+) -> str:
+    """A line for each model, and a dashed one of the same colour for its variant.
+
+    Each panel's table has `band`, `model`, `mean`, `low` and `high`.
+    """
     figure, all_axes = _figure(3.3, len(panels))
     for axes, (label, table) in zip(all_axes, panels.items(), strict=True):
         bands = table["band"].unique(maintain_order=True).to_list()
-        for place, model in enumerate(models):
+        for place, model in [*enumerate(models), *enumerate(variants)]:
             rows = table.filter(model=model).drop_nulls("mean")
             across = [bands.index(band) + 0.05 * (place - len(models) / 2) for band in rows["band"]]
             style: dict[str, Any] = {
                 "marker": _MARKERS[place % len(_MARKERS)],
                 "color": _COLOURS[place % len(_COLOURS)],
+                "linestyle": "--" if model in variants else "-",
             }
             axes.errorbar(across, rows["mean"] * 100, _errors(rows), markersize=4, elinewidth=1, label=model, **style)
         axes.set(xlabel=band_label, ylabel=f"{label} (%)", ylim=(0, None))

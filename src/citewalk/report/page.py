@@ -22,8 +22,8 @@ _MODELS = {
     "citations-cites": "A walk to the papers that the author cites",
     "citations-cited": "A walk to the papers that cite the author",
     "related-genes": "A walk along GO's links between genes, both ways",
-    "related-genes-relates-to": "The same, to genes that an annotation names",
-    "related-genes-related-to": "The same, the other way",
+    "related-genes-relates-to": "A walk to the genes that GO annotations of the author's genes name",
+    "related-genes-related-to": "A walk to the genes whose GO annotations name the author's genes",
     "full": "A walk along every kind of link",
     "full-minus-coauthors": "The full walk without coauthors",
     "full-minus-citations": "The full walk without citations",
@@ -96,7 +96,7 @@ def _figures(evaluation: Evaluation, models: list[str], own: list[str]) -> dict[
     tables, top = evaluation.tables, evaluation.manifest["top"]
     main = tables["summary"].filter(test=protocol.NEW_GENES)
     best_rival = [model for model in models if model in RIVALS][:1]
-    notable = [LEARNED, *own, *best_rival, "full", "coauthors", "all-papers"]
+    notable = [LEARNED, "full", *own, *best_rival, "coauthors", "all-papers"]
     lines = [model for model in notable if model in models][:_MOST_LINES] or models[:_MOST_LINES]
 
     def bands(by: str) -> dict[str, pl.DataFrame]:
@@ -118,6 +118,7 @@ def _figures(evaluation: Evaluation, models: list[str], own: list[str]) -> dict[
     }
     if len(evaluation.manifest["years"]) > 1:
         drawn["years"] = figures.by_band(bands("year"), lines, "Test year")
-    if given := [model for model in evaluation.headline(protocol.ONE_GIVEN)["model"] if model != "related-papers"]:
-        drawn["given"] = figures.by_band(bands("given_gene_papers"), given, "The given gene's earlier papers")
+    if given := [model for model in (LEARNED, "full") if model in evaluation.headline(protocol.ONE_GIVEN)["model"]]:
+        helped = [protocol.with_genes(model, 1) for model in given]
+        drawn["given"] = figures.by_band(bands("given_gene_papers"), given, "The given gene's earlier papers", helped)
     return drawn

@@ -132,7 +132,7 @@ def _on_a_given_gene(r: _Results) -> Finding:
     is_real = r.beats(helped, "full", 0.01)
     return Finding(
         "One extra gene adds about 50%",
-        _verdict(is_real and gain >= 0.4, is_real),
+        "reproduced, with a larger gain" if is_real and gain > 0.7 else _verdict(is_real and gain >= 0.4, is_real),
         f"{gain:+.0%}: {r.versus(helped, 'full')}",
         None,
     )

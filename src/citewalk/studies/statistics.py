@@ -26,7 +26,7 @@ class Clusters:
         """Cases by resamples: the weight of each case's cluster, which sums to one over the cases."""
         _, clusters, sizes = np.unique(self.labels, return_inverse=True, return_counts=True)
         count, rng = len(sizes), np.random.default_rng(self.seed)
-        times = rng.multinomial(count, np.full(count, 1 / count), RESAMPLES)
+        times = np.stack([np.bincount(draw, minlength=count) for draw in rng.integers(count, size=(RESAMPLES, count))])
         weights: Floats = (times / (times @ sizes)[:, np.newaxis]).T[clusters]
         return weights
 

@@ -19,6 +19,7 @@ Exclusions: TypeAlias = "csr_array[np.float32]"
 """Queries by genes, with sorted entries for the genes to leave out."""
 
 _LAST_GENE = 2**32 - 1
+_GROUP = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +61,25 @@ def best_genes(scores: NDArray[np.floating], genes: NDArray[np.intp], wanted: Wa
     # Columns past the scored ones stay empty: they stand for the other genes, of which `top` may need some.
     column_of = np.full(gene_count, len(genes))
     column_of[genes] = np.arange(len(genes))
-    keys = np.zeros((queries, max(len(genes) + 1, top)), np.int64)
-    keys[:, : len(genes)] = keys_of(scores, genes)
-    keys[np.arange(queries).repeat(np.diff(excluded.indptr)), column_of[excluded.indices]] = 0
-    best = largest(keys, top)
+    table = np.zeros((queries, max(len(genes) + 1, top)), np.float32)
+    table[:, : len(genes)] = scores
+    table[np.arange(queries).repeat(np.diff(excluded.indptr)), column_of[excluded.indices]] = 0
+    genes = np.pad(genes, (0, table.shape[1] - len(genes)))
+    is_short = 2 * _GROUP * top <= len(genes)
+    best = largest(_contenders(table, genes, top) if is_short else keys_of(table, genes), top)
     return np.where(best > _LAST_GENE, best, 0)
+
+
+def _contenders(scores: NDArray[np.float32], genes: NDArray[np.intp], top: int) -> Keys:
+    """A few keys for each row that include its `top` best, which are at least the `top` best peaks of groups."""
+    groups = len(genes) // _GROUP
+    peaks = scores[:, : groups * _GROUP].reshape(len(scores), _GROUP, groups).max(axis=1)
+    floors = np.partition(peaks, -top, axis=1)[:, [-top]].clip(np.finfo(np.float32).smallest_subnormal)
+    rows, columns = np.divmod(np.flatnonzero(scores >= floors), len(genes))
+    places = np.arange(len(rows)) - np.searchsorted(rows, rows)
+    keys = np.zeros((len(scores), places.max(initial=top) + 1), np.int64)
+    keys[rows, places] = keys_of(scores[rows, columns], genes[columns])
+    return keys
 
 
 def largest(keys: Keys, top: int) -> Keys:

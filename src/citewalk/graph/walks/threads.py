@@ -44,6 +44,9 @@ class Workers:
 
         from threadpoolctl import threadpool_limits
 
+        # glibc keeps freed memory up to twice the largest block that it has seen freed. Without this one, each
+        # block of queries would hand its arrays back to the system, and fault them in again: a quarter of the time.
+        np.empty(31 * 2**20, np.uint8)
         count = min(self.threads or min(_cores(), _MOST_BY_DEFAULT), len(blocks))
         # BLAS would start threads of its own inside each of ours.
         with threadpool_limits(1, "blas"), ThreadPoolExecutor(count) as pool:

@@ -185,11 +185,11 @@ class Features:
         pairs["near.two-hops"] = product(self._back, papers_near(pairs["near.own"] + pairs["near.coauthors"])) / 2
 
         # A high power picks out the papers and people that match several of the query's genes at once.
-        like_team = np.square(papers_like(team))
+        like_team, like_own = np.square(papers_like(team)), product(self._regular_interests, np.sqrt(own))
         pairs["near.alike"] = normalised(product(self._back_alike, like_team))
         pairs["near.alike-ever"] = normalised(product(self._back_alike, np.square(np.square(papers_like(ever)))))
         for name, regulars in (
-            ("genes", product(self._regular_interests, np.sqrt(own)) ** 3),
+            ("genes", like_own * like_own * like_own),
             ("labs", product(self._regulars_heading, like_team)),
             ("two-steps", columns(coauthors @ self._shared @ self._regulars_on)),
         ):

@@ -18,8 +18,8 @@ from citewalk.predict.rivals.tuning import Grid, Setting, tune
 from citewalk.predict.uptake import Uptake
 
 _MOST_GENES_FOR_EASE = 30_000
-_HALF_LIVES = (0.5, 1, 2, 4, 8, 16, np.inf)
-_SIZE_POWERS = (0, 0.25, 0.5, 0.75, 1)
+_WIDE_ROW = 0.03  # as a share of all genes
+_HALF_LIVES = (0.5, 1, 2, 3, 5, 10, np.inf)
 
 
 class _ItemBased(ABC):
@@ -80,12 +80,12 @@ class RP3Beta(_ItemBased):
 
     NAME = "rp3beta"
     GRID: ClassVar[Grid] = {
-        "beta": (-0.3, -0.2, -0.1, 0, 0.1, 0.2, 0.3, 0.4, 0.5),
-        "alpha": (0.4, 0.55, 0.7, 0.85, 1, 1.15, 1.3),
-        "half_life": (2, 4, 8, 16, np.inf),
-        "size_power": _SIZE_POWERS,
-        "query_half_life": _HALF_LIVES[:5],
-        "query_size_power": _SIZE_POWERS,
+        "beta": (-0.2, 0, 0.1, 0.2, 0.3, 0.4, 0.6),
+        "alpha": (0.25, 0.4, 0.55, 0.7, 0.85, 1, 1.2),
+        "half_life": _HALF_LIVES,
+        "size_power": (-0.5, -0.25, 0, 0.25, 0.5),
+        "query_half_life": (0.25, 0.5, 1, 2, 4, 8, np.inf),
+        "query_size_power": (0, 0.5, 0.75, 1, 1.25),
     }
 
     @cached_property
@@ -120,11 +120,11 @@ class Ease(_ItemBased):
 
     NAME = "ease"
     GRID: ClassVar[Grid] = {
-        "query_half_life": _HALF_LIVES[:5],
-        "query_size_power": _SIZE_POWERS,
-        "penalty": (1, 3, 10, 30, 100, 300, 1000),
-        "half_life": (2, 4, 8, 16, np.inf),
-        "size_power": _SIZE_POWERS,
+        "query_half_life": _HALF_LIVES,
+        "query_size_power": (0, 0.25, 0.5, 0.75, 1),
+        "penalty": (3, 15, 60, 200, 600, 2000, 6000),
+        "half_life": _HALF_LIVES,
+        "size_power": (-0.25, 0, 0.25, 0.5, 1),
     }
 
     @cached_property
@@ -147,12 +147,22 @@ def ease_weights(links: Sparse, penalty: float) -> Dense:
     """The B that minimises |X - XB|² + penalty |B|² and has zeros on its diagonal."""
     from scipy.linalg import inv
 
-    gram = (links.T @ links).toarray()
+    gram = _gram(links)
     gram[np.diag_indices_from(gram)] += penalty
-    weights: Dense = np.ascontiguousarray(inv(gram, overwrite_a=True, check_finite=False, assume_a="pos"))
+    inverse = inv(gram, overwrite_a=True, check_finite=False, assume_a="pos")
+    weights: Dense = inverse.T if inverse.flags.f_contiguous else inverse  # symmetric, and read by rows
     weights /= -(weights.diagonal() + np.float32(TINY))
     np.fill_diagonal(weights, 0)
     return weights
+
+
+def _gram(links: Sparse) -> Dense:
+    """The few authors of screens have thousands of genes each, and BLAS is far quicker with their rows."""
+    is_wide = np.diff(links.indptr) > links.shape[1] * _WIDE_ROW
+    narrow, wide = links[~is_wide], links[is_wide].toarray()
+    gram: Dense = (narrow.T @ narrow).toarray(order="F")
+    gram += (wide.T @ wide).T
+    return gram
 
 
 @lru_cache(maxsize=1)  # tuning tries several ways to weigh a query on one inverse

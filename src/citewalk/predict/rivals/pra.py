@@ -12,7 +12,7 @@ from citewalk.graph.walks.chain import Floats, Indices, Matrix
 from citewalk.graph.walks.options import EDGE_TYPES
 from citewalk.graph.walks.ranking import Keys, Wanted, best_genes
 from citewalk.graph.walks.threads import Workers
-from citewalk.predict.history import Dense, History, Seeds, Sparse, last_complete_year, scaled, stochastic
+from citewalk.predict.history import Dense, History, Seeds, Sparse, last_complete_year, row_sums, scaled, stochastic
 from citewalk.predict.interface import Parameters, Parts
 from citewalk.predict.products import BLOCK, Product, columns, plain, product_for
 from citewalk.predict.rivals.tuning import Grid, Setting, tune
@@ -20,9 +20,10 @@ from citewalk.predict.uptake import NO_GENE, Uptake, rankings_of
 
 Path = tuple[str, ...]
 
-_GRID: Grid = {"penalty": (1e-8, 1e-7, 1e-6, 1e-5, 1e-4), "half_life": (1, 2, 4, 8, np.inf)}
+_GRID: Grid = {"penalty": (1e-7, 1e-6, 1e-5, 1e-4, 1e-3), "half_life": (1, 2, 3, 6, np.inf)}
 _QUERIES = 1000
 _DEPTH = 2000
+_LEAST_WEIGHT = 0.001
 _COMMON_EDGES = ("wrote", "written-by", "mentions", "mentioned-in")
 
 
@@ -43,7 +44,7 @@ def _paths(start: Path) -> Iterator[Path]:
 
 
 PATHS = tuple(_paths(("wrote",)))
-_PREFIXES = {path[:length] for path in PATHS for length in range(1, len(path) + 1)}
+_PREFIXES = sorted({path[:length] for path in PATHS for length in range(1, len(path) + 1)})  # so, depth first
 
 
 class PathScores:
@@ -54,24 +55,30 @@ class PathScores:
         self._steps: dict[str, Sparse] = {}
         for edge_type, (relation, backwards) in EDGE_TYPES.items():
             weights = history.halving(half_life) if _ends(edge_type)[1] == "papers" else None
-            self._steps[edge_type] = stochastic(scaled(history.edges(relation, backwards), columns=weights)).T.tocsr()
+            self._steps[edge_type] = stochastic(scaled(history.edges(relation, backwards), columns=weights))
+        self._steps_into = {edge_type: step.T.tocsr() for edge_type, step in self._steps.items()}
 
     def of(self, seeds: Seeds, product: Product) -> Dense:
         """Paths by genes by queries. Papers and genes of a query count as if its author had just reached them."""
-        found: dict[Path, Dense] = {}
-
-        def follow(path: Path, before: Dense) -> None:
-            position = product(self._steps[path[-1]], before)
-            if path in (joining := {("wrote",): seeds.papers, ("wrote", "mentions"): seeds.genes}):
-                position += columns(joining[path])
+        joining = {("wrote",): seeds.papers, ("wrote", "mentions"): seeds.genes}
+        table = np.empty((len(PATHS), len(self.history.genes), seeds.authors.shape[0]), np.float32)
+        # After each step of the current path. They stay sparse for as long as they hold few nodes.
+        positions: list[Sparse | Dense] = [seeds.authors]
+        for path in _PREFIXES:
+            position = positions[len(path) - 1]
+            if isinstance(position, np.ndarray) or path[-1] == "mentioned-in" or len(path) > 4:
+                position = product(self._steps_into[path[-1]], _dense(position))
+            else:
+                position = position @ self._steps[path[-1]]
+                position = position + joining[path] if path in joining else position
+            positions[len(path) :] = [position]
             if path in PATHS:
-                found[path] = position
-            for edge_type in EDGE_TYPES:
-                if (*path, edge_type) in _PREFIXES:
-                    follow((*path, edge_type), position)
+                table[PATHS.index(path)] = _dense(position)
+        return table
 
-        follow(("wrote",), columns(seeds.authors))
-        return np.stack([found[path] for path in PATHS])
+
+def _dense(position: "Sparse | Dense") -> Dense:
+    return position if isinstance(position, np.ndarray) else columns(position)
 
 
 class PathRanker:
@@ -109,15 +116,21 @@ class PathRanker:
         product = product_for(self._history, len(wanted))
 
         def rank_block(block: slice) -> Keys:
-            scores = np.tensordot(self._weights, self._scores.of(self._history.seeds(queries[block]), product), 1)
+            seeds = self._history.seeds(queries[block])
+            scores = np.einsum("pq,pgq->gq", self._weights_for(seeds), self._scores.of(seeds, product))
             return best_genes(scores.T, self._history.genes, wanted[block])
 
         return workers.in_blocks(rank_block, wanted, BLOCK)
 
     def parts(self, query: Matrix, wanted: Wanted, genes: Indices) -> list[Parts]:
-        scores = self._scores.of(self._history.seeds(query), plain)[:, np.searchsorted(self._history.genes, genes), 0]
-        names = [" > ".join(path) for path in PATHS]
-        return [dict(zip(names, row, strict=True)) for row in (scores.T * self._weights).tolist()]
+        seeds, names = self._history.seeds(query), [" > ".join(path) for path in PATHS]
+        scores = self._scores.of(seeds, plain)[:, np.searchsorted(self._history.genes, genes), 0]
+        return [dict(zip(names, row, strict=True)) for row in (scores * self._weights_for(seeds)).T.tolist()]
+
+    def _weights_for(self, seeds: Seeds) -> Dense:
+        """Paths by queries. The weights were learned for authors, and must not turn against a given gene or paper."""
+        weights, is_given = self._weights[:, np.newaxis], row_sums(seeds.papers) + row_sums(seeds.genes) > 0
+        return np.where(is_given, np.maximum(weights, _LEAST_WEIGHT * np.abs(weights).max()), weights)
 
 
 def _examples(scores: PathScores, uptake: Uptake, workers: Workers) -> Floats:

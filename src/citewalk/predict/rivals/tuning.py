@@ -13,7 +13,7 @@ from citewalk.progress import no_progress
 
 Setting = dict[str, float]
 Grid = Mapping[str, Sequence[float]]
-"""The values to try for each option, in order. The search starts in the middle."""
+"""The values to try for each option, in order. The search starts in the middle: the best for yeast in 2003 to 2005."""
 
 _FEWEST_AUTHORS, _MOST_AUTHORS = 20, 3000
 _TOP = 20
