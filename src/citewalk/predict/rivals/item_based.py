@@ -124,7 +124,7 @@ class Ease(_ItemBased):
         "query_size_power": (0, 0.25, 0.5, 0.75, 1),
         "penalty": (3, 15, 60, 200, 600, 2000, 6000),
         "half_life": _HALF_LIVES,
-        "size_power": (-0.25, 0, 0.25, 0.5, 1),
+        "size_power": (0.25,),  # each value costs an inverse, and 0 to 0.5 did equally well
     }
 
     @cached_property
@@ -149,7 +149,7 @@ def ease_weights(links: Sparse, penalty: float) -> Dense:
 
     gram = _gram(links)
     gram[np.diag_indices_from(gram)] += penalty
-    inverse = inv(gram, overwrite_a=True, check_finite=False, assume_a="pos")
+    inverse = inv(gram, overwrite_a=True, check_finite=False, assume_a="pos", lower=False)
     weights: Dense = inverse.T if inverse.flags.f_contiguous else inverse  # symmetric, and read by rows
     weights /= -(weights.diagonal() + np.float32(TINY))
     np.fill_diagonal(weights, 0)
@@ -157,12 +157,13 @@ def ease_weights(links: Sparse, penalty: float) -> Dense:
 
 
 def _gram(links: Sparse) -> Dense:
-    """The few authors of screens have thousands of genes each, and BLAS is far quicker with their rows."""
+    """Its upper triangle. The few authors of screens have thousands of genes, and BLAS is quicker with their rows."""
+    from scipy.linalg.blas import ssyrk
+
     is_wide = np.diff(links.indptr) > links.shape[1] * _WIDE_ROW
     narrow, wide = links[~is_wide], links[is_wide].toarray()
     gram: Dense = (narrow.T @ narrow).toarray(order="F")
-    gram += (wide.T @ wide).T
-    return gram
+    return np.asarray(ssyrk(1, wide.T, 1, gram, overwrite_c=True)) if len(wide) else gram
 
 
 @lru_cache(maxsize=1)  # tuning tries several ways to weigh a query on one inverse
