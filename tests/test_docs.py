@@ -26,11 +26,12 @@ def test_example_runs(name, sample_db, tmp_path, monkeypatch):
     (tmp_path / "demo-graph").symlink_to(sample_db)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     program = ["sh", "-e"] if language == "sh" else [sys.executable]
-    assert "FIZ" in subprocess.check_output([*program, "-c", code], cwd=tmp_path, text=True)
+    expected = "all-papers" if name.startswith("evaluation") else "FIZ"
+    assert expected in subprocess.check_output([*program, "-c", code], cwd=tmp_path, text=True)
 
 
 @pytest.mark.parametrize(
-    ("page", "names"), [("cypher.md", citewalk.named_queries()), ("recommending.md", citewalk.MODELS)]
+    ("page", "names"), [("cypher.md", citewalk.named_queries()), ("models.md", citewalk.MODELS)]
 )
 def test_lists_are_whole(page, names):
     assert set(names) <= set(re.findall(r"`([\w-]+)`", (DOCS / page).read_text()))
