@@ -30,8 +30,6 @@ def test_example_runs(name, sample_db, tmp_path, monkeypatch):
     assert expected in subprocess.check_output([*program, "-c", code], cwd=tmp_path, text=True)
 
 
-@pytest.mark.parametrize(
-    ("page", "names"), [("cypher.md", citewalk.named_queries()), ("models.md", citewalk.MODELS)]
-)
+@pytest.mark.parametrize(("page", "names"), [("cypher.md", citewalk.named_queries()), ("models.md", citewalk.MODELS)])
 def test_lists_are_whole(page, names):
     assert set(names) <= set(re.findall(r"`([\w-]+)`", (DOCS / page).read_text()))

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
+from operator import index
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
@@ -170,7 +171,7 @@ class Graph:
         from citewalk.ingest import files, text
 
         with files.opened(Path(path)) as (stream, _):
-            return gene_names(text.read_list(stream), partial(self._recommender(None).lookup.matches, "genes"))
+            return gene_names(text.read_list(stream), self._recommender(None).lookup)
 
     def train(self, model: str = LEARNED, *, before: int | None = None, threads: int | None = None) -> TrainedModel:
         """Train a model now and keep it. `recommend` does so by itself when it has to."""
@@ -228,7 +229,8 @@ class Graph:
             name: Path(item) if isinstance(item, str | os.PathLike) else item for name, item in (rankers or {}).items()
         }
         chosen = [models] if isinstance(models, str) else list(models)
-        plan = Plan([years] if isinstance(years, int) else sorted(set(years)), top, seed, chosen, own)
+        distinct = sorted(set(map(index, years if isinstance(years, Iterable) else [years])))
+        plan = Plan(distinct, index(top), index(seed), chosen, own)
         workers, snapshot = Workers(threads, self._progress), self._recommender(None).snapshot
         if out is not None:
             check_folder(Path(out))

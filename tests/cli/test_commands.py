@@ -96,9 +96,10 @@ def test_experts_and_papers(run, sample_db):
     found = table(run("experts", "FIZ3", "--without-coauthors-of", "Hollowquist F", "--format", "csv").out)
     expected = graph.experts("FIZ3", without_coauthors_of="Hollowquist F")
     assert [row["name"] for row in found] == [expert.name for expert in expected] != []
-    references = [reading.reference for reading in graph.papers(["FIZ3", demo.AUTHOR], top=3)]
+    readings = graph.papers(["FIZ3", demo.AUTHOR], top=3)
+    references = [reading.reference for reading in readings]
     out = {form: run("papers", "FIZ3", demo.AUTHOR, "--top", 3, "--format", form).out for form in ListFormat}
-    assert (out["ris"], out["bibtex"]) == (citewalk.to_ris(references), citewalk.to_bibtex(references))
+    assert (out["ris"], out["bibtex"]) == (citewalk.to_ris(readings), citewalk.to_bibtex(readings))
     assert [row["title"] for row in json.loads(out["json"])] == [paper.title for paper in references]
     assert all(references[0].title in text for text in out.values())
 

@@ -119,6 +119,13 @@ def test_uniprot_annotations_find_genes_by_systematic_name(derived):
     assert rows(graph, "annotations", "src") == [(gene_id(2),)]
 
 
+def test_a_later_annotation_changes_no_earlier_link_through_a_uniprot_id(derived):
+    early = annotation(1, 1, 2001, "UniProtKB:P1|UniProtKB:P2") + annotation("UniProtKB:P2", 1, 2000, names="YZZ003W")
+    late = annotation("UniProtKB:P1", 1, 2009, names="YZZ002W") + annotation("UniProtKB:P2", 1, 2009, names="YZZ002W")
+    graph = derived(features([1, 2, 3]), ontology(term(1)), early + late)
+    assert rows(graph, "gene_relations", "dst", "year") == [(gene_id(2), 2009), (gene_id(3), 2001)]
+
+
 def test_a_missing_parent_is_named(derived):
     (waiting,) = derived(ontology(term(1, "is_a: GO:0000007"))).waiting
     assert "GO:0000007" in str(waiting)

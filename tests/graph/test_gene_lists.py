@@ -1,14 +1,14 @@
 import pytest
 
 import citewalk
-from tests.builders import feature, features, literature, write
+from tests.builders import article, feature, features, literature, pubmed, write
 
 
 @pytest.fixture(scope="module")
 def graph(new_db, tmp_path_factory):
     table = features([1, 2, 3]) + feature(4, "ARG5,6", "TWIN") + feature(5, "OCT1", "TWIN")
     with citewalk.open(new_db("embedded")) as opened:
-        opened.ingest(write(tmp_path_factory.mktemp("genes"), table, literature((1, 1))))
+        opened.ingest(write(tmp_path_factory.mktemp("genes"), table, pubmed(article(1)), literature((1, 1))))
         yield opened
 
 
@@ -27,16 +27,42 @@ def read(graph, tmp_path, text):
         'GEN1, "ARG5,6", GEN3',
         "GEN1; ARG5,6\nGEN3",
         "GEN1 ARG5,6 GEN3",
+        'gene;note\nGEN1;"like\nGEN2\nbut weak"\nARG5,6;\nGEN3;\n',
+        "GEN2 screen 2026\nGEN1 1.0\nARG5,6 2.0\nGEN3\n",
+        "Hits of the GEN2 screen\nGEN1 ARG5,6\nGEN3",
+        "gene;score;note\nGEN1;1;\nARG5,6;2;GEN2\nGEN3;3;\n",
+        "gene;WT;gen2;REP1\nGEN1;1;1;1\nARG5,6;2;2;2\nGEN3;3;3;3\n",
+        "GEN2;query strain\ngene;score\nGEN1;NA\nARG5,6;2\nGEN3;3\n",
     ],
 )
 def test_a_list_reads_the_same_however_it_was_saved(graph, tmp_path, text):
     assert read(graph, tmp_path, text) == ["GEN1", "ARG5,6", "GEN3"]
 
 
+@pytest.mark.parametrize("line", ["{}", "{},0.5"])
+def test_a_gene_among_many_unknown_names_is_kept(graph, tmp_path, line):
+    names = ["FOO91", "GEN1", "FOO92", "FOO93"]
+    assert read(graph, tmp_path, "\n".join(map(line.format, names))) == names
+
+
+def test_a_mutant_names_its_gene(graph, tmp_path):
+    for mutant in ("gen1Δ", "gen1∆0", "Δgen1", "gen1-4", "gen1::KanMX"):
+        only = citewalk.GeneFilter(candidates=[*graph.read_genes(*write(tmp_path, f"Strain\n{mutant}\n")), None])
+        assert [row.symbol for row in graph.recommend(newcomer=True, only=only)] == ["GEN1"]
+
+
+def test_an_open_quote_swallows_no_gene(graph, tmp_path):
+    with pytest.raises(citewalk.InputFileError, match="never closed"):
+        read(graph, tmp_path, 'GEN1,"weak\nGEN2,strong\n')
+
+
 def test_two_names_of_each_gene_are_fine_but_two_columns_of_genes_are_not(graph, tmp_path):
-    assert read(graph, tmp_path, "orf,name\nYZZ001W,GEN1\nYZZ005W,1-Oct\n") == ["YZZ001W", "GEN1", "YZZ005W"]
+    text = "orf,name\nYZZ001W,GEN1\nYZZ005W,1-Oct\n,GEN2\nYZZ003W,GEN3\n"
+    assert read(graph, tmp_path, text) == ["YZZ001W", "YZZ005W", "GEN2", "YZZ003W"]
     with pytest.raises(citewalk.InputFileError, match="'bait' and 'prey' name different genes"):
         read(graph, tmp_path, "bait,prey\nGEN1,GEN2\nGEN1,GEN3\n")
+    with pytest.raises(citewalk.InputFileError, match="'hit' and 'partner' name different genes"):
+        read(graph, tmp_path, "hit,partner,gen1\nGEN1,GEN2,1\nGEN1,GEN3,2\n")
 
 
 @pytest.mark.parametrize("text", ["GEM9\nGEN1\n1-Oct\nTWIN\nGEN2\nGEN3\n", "GEM9,GEN1,1-Oct,TWIN"])

@@ -44,6 +44,12 @@ def test_every_kind_of_query_finds_the_planted_modules(labs_graph, labs, model):
     assert set(genes(group)) & module(11)
 
 
+def test_known_candidates_are_named(labs_graph, labs):
+    known = f"GEN{min(labs.genes_of(HEADS[0], lambda year: True))}"
+    with pytest.warns(citewalk.CitewalkWarning, match=f"already known to the query: {known};"):
+        assert not labs_graph.recommend(HEADS[0], only=GeneFilter(candidates=known))
+
+
 @pytest.mark.parametrize("model", PERSONAL)
 def test_a_heavier_gene_pulls_harder(labs_graph, model):
     def pull(weight):
@@ -66,6 +72,7 @@ def test_a_batch_answers_as_single_queries_do(labs_graph, model, compiled, monke
 
 
 @pytest.mark.parametrize("model", [*PERSONAL, "all-papers"])
+@pytest.mark.filterwarnings("ignore:candidates left out as already known")
 def test_filters_and_short_lists_only_leave_genes_out(labs_graph, labs, model):
     def ask(**options):
         return [(row.gene_id, pytest.approx(row.score, rel=1e-4)) for row in answer(**options)]

@@ -58,6 +58,20 @@ def test_training_happens_on_first_need_and_when_a_year_completes(watched, tmp_p
     assert watched.files() == ["learned-through-2007.npz", "learned-through-2008.npz"]
 
 
+def test_a_few_recent_years_of_one_lab_leave_the_model_alone(new_db, tmp_path):
+    watched = Watched(World.of_labs(0).load(new_db("embedded"), tmp_path))
+
+    def add(*years_and_counts):
+        dated = {10_000 * year + place: year for year, count in years_and_counts for place in range(count)}
+        papers = [article(pmid, year, [HEAD]) for pmid, year in dated.items()]
+        watched.ingest(tmp_path, pubmed(*papers), literature(*((pmid, 31) for pmid in dated)))
+
+    add((2007, 250))
+    assert watched.trains()
+    add((2024, 20), (2025, 20))
+    assert not watched.trains()
+
+
 def test_a_later_model_never_serves_an_earlier_year(watched):
     assert watched.trains()
     assert not watched.trains(before=2008)
@@ -100,6 +114,8 @@ def test_a_model_that_cannot_be_kept_still_answers(watched):
     watched.models.write_text("in the way")
     with pytest.warns(citewalk.CitewalkWarning, match="cannot keep the model"):
         assert watched.trains()
+    with pytest.raises(citewalk.StoreError, match="cannot keep the model"):
+        citewalk.open(watched.db).train()
 
 
 @pytest.mark.parametrize("graph_and_year", ["sample", "first years"])

@@ -5,10 +5,11 @@ import citewalk
 from citewalk.graph.bibliography import Byline
 
 NAMES = [Byline("Núñez IJ", "Núñez", "I. J."), Byline("Salt and Light Group", "Salt and Light Group", None)]
-PAPERS = [
+REFERENCES = [
     citewalk.Reference("PMID:7", 7, "10.1/a_b", 2001, "50% of {Cdc28p\nER  - \\input", "R&D", NAMES),
     citewalk.Reference("PMID:8", 8, None, None, None, None, []),
 ]
+PAPERS = [citewalk.Reading("GEN1", 1, 0.5, [], reference) for reference in REFERENCES]
 
 
 def test_ris_is_read_back_by_another_parser():

@@ -3,8 +3,10 @@
 import json
 from collections import Counter
 from dataclasses import replace
+from types import SimpleNamespace
 
 import lxml.html
+import numpy as np
 import polars as pl
 import pytest
 import pytrec_eval
@@ -22,6 +24,10 @@ class Popular:
         self.past, self.authors = past, authors
         papers = dict(zip(past.ids("genes"), past.matrix("mentions").sum(axis=0), strict=True))
         return dict.fromkeys(authors, sorted(papers, key=lambda gene: -papers[gene]))
+
+
+def answering(answer):
+    return SimpleNamespace(rank=lambda past, authors: answer)
 
 
 @pytest.fixture(scope="module")
@@ -134,6 +140,16 @@ def test_a_users_object_sees_only_the_past_and_is_scored_like_any_model(study, o
     assert set(own.authors) == set(map(author_id, new_genes))
 
 
+def test_scores_put_a_users_genes_in_order_and_missing_authors_are_noted(labs_graph, new_genes, tmp_path):
+    name, genes = max(new_genes.items(), key=lambda item: (len(item[1]), item[0]))
+    scored = {gene_id(gene): gene in genes for gene in range(1, 241)}
+    rankers = {"mine": answering({author_id(name): scored})}
+    study = labs_graph.evaluate(np.int64(YEAR), out=tmp_path, models=[], rankers=rankers)
+    found = scores(study, test="new-genes")
+    assert found[name][-1] == 1
+    assert f"no new gene for {len(found) - 1} of {len(found)} queries" in study.notes[0]
+
+
 @pytest.mark.parametrize(
     "resave",
     [
@@ -158,6 +174,7 @@ def test_a_users_run_is_scored_like_any_model(study, labs_graph, folder, tmp_pat
     [
         ("AUTHOR:head01_h Q0 NOPE1 1 1 x", "line 1: 'NOPE1' is not one gene"),
         ("AUTHOR:head01_h Q0 GEN1 1 1 x\nAUTHOR:head01_h 0 GEN1 1", "line 2: this is no line of a TREC run"),
+        ("author:head01_h Q0 GEN1 1 1\nAUTHOR:head01_h Q0 GEN2 1 1 x", "line 1: this is no line of a TREC run"),
         ("q1 Q0 GEN1 1 1 x", "no query of this run is asked in 2007"),
         ("", "this is no TREC run"),
     ],
@@ -191,6 +208,14 @@ def test_findings_follow_the_figures(study):
     assert study.tables["findings"]["weakly_tested"].str.contains("citations").any()
 
 
+def test_a_finding_on_missing_edges_is_not_testable(labs, new_db, tmp_path):
+    with citewalk.open(replace(labs, cites=set()).load(new_db("embedded"), tmp_path)) as graph:
+        table = graph.evaluate(YEAR, models=citewalk.MODELS[:-4]).tables["findings"]
+    verdicts = dict(table.select("claim", "verdict").rows())
+    assert verdicts["full beats coauthors and citations"] == "not testable"
+    assert verdicts["related-papers is the best walk"] == "not reproduced"
+
+
 def test_rolled_years_pool_their_queries_and_replace_an_earlier_report(study, labs_graph, tmp_path):
     labs_graph.evaluate(YEAR, out=tmp_path, models=["coauthors"])
     (tmp_path / "notes.txt").write_text("mine")
@@ -222,6 +247,9 @@ def test_a_tiny_graph_gets_a_report_too(sample_db, tmp_path):
         ({"models": "best"}, "no model 'best'"),
         ({"rankers": {"../x": Popular()}}, "cannot name a ranker"),
         ({"rankers": {"Full": Popular()}}, "cannot name a ranker"),
+        ({"rankers": {"x": answering({"Head01 H": []})}}, "ranks for none of the authors"),
+        ({"rankers": {"x": answering({"AUTHOR:head01_h": {gene_id(1)}})}}, "gave a set"),
+        ({"out": "summary.csv/below"}, "is a file"),
         ({"out": "."}, "not from a citewalk report"),
         ({"out": "summary.csv"}, "is a file"),
     ],

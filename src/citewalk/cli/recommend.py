@@ -93,8 +93,10 @@ def recommend(
     _write(result, form, describe, is_batch)
     if empty := result.without_genes:
         more = f" and {len(empty) - _NAMED_IN_A_NOTE:,} more" if len(empty) > _NAMED_IN_A_NOTE else ""
-        remedy = "--include-known or another --model" if settings["only"] == citewalk.GeneFilter() else "wider filters"
-        note(f"no new gene has a score for {', '.join(empty[:_NAMED_IN_A_NOTE])}{more}; try {remedy}")
+        remedy = "another --model" if settings["only"] == citewalk.GeneFilter() else "wider filters"
+        note(
+            f"no new gene has a score for {', '.join(empty[:_NAMED_IN_A_NOTE])}{more}; try --include-known or {remedy}"
+        )
     if result.failures:
         note(f"answered {result.answered:,} of {result.answered + len(result.failures):,} authors")
 

@@ -56,7 +56,9 @@ def papers(
         found = graph.papers(weighted(name), top=top, before=before)
     if form in (ListFormat.RIS, ListFormat.BIBTEX):
         write = citewalk.to_ris if form is ListFormat.RIS else citewalk.to_bibtex
-        print(write(reading.reference for reading in found), end="", flush=True)
+        print(write(found), end="", flush=True)
+        if untitled := sum(not reading.reference.title for reading in found):
+            note(f"{untitled:,} of these papers have no title in the graph; load their full PubMed records to add it")
         return
     rows = [
         reading._asdict() | reading.reference._asdict() | {"authors": [a.printed for a in reading.reference.authors]}

@@ -40,7 +40,8 @@ def derive(records: Records) -> Derived:
 
     paper_ids, term_ids = _aliases(papers), _aliases(terms, "alt_ids")
     gene_ids = _aliases(features, "secondary_ids")
-    annotated_ids = _with_foreign_ids(gene_ids, annotations, features)
+    foreign_ids = _foreign_ids(gene_ids, annotations, features)
+    annotated_ids, annotations = _extended(gene_ids, foreign_ids), _once_known(annotations, "src", foreign_ids)
     waiting: list[Waiting] = []
 
     def link(kind: EdgeKind, links: pl.DataFrame, sources: pl.DataFrame, targets: pl.DataFrame) -> pl.DataFrame:
@@ -58,7 +59,7 @@ def derive(records: Records) -> Derived:
 
     mentions = records["mentions"].select(src="paper", dst="gene", source=_source_name())
     # The with/from column also names keywords and other species' genes, which are not awaited.
-    partners = _exploded(annotations, "src", "with_from", "year").join(
+    partners = _once_known(_exploded(annotations, "src", "with_from", "year"), "dst", foreign_ids).join(
         annotated_ids, left_on="dst", right_on="alias", how="semi"
     )
     edges = {
@@ -132,14 +133,20 @@ def _with_other_paper_ids(paper_ids: pl.DataFrame, papers: pl.DataFrame) -> pl.D
     return paper_ids
 
 
-def _with_foreign_ids(gene_ids: pl.DataFrame, annotations: pl.DataFrame, genes: pl.DataFrame) -> pl.DataFrame:
-    """Add ids such as UniProt's, which a GAF gives beside the gene's systematic name."""
+def _foreign_ids(gene_ids: pl.DataFrame, annotations: pl.DataFrame, genes: pl.DataFrame) -> pl.DataFrame:
+    """Ids such as UniProt's, from the year in which a GAF first gives each beside a gene's systematic name."""
     foreign = annotations.join(gene_ids, left_on="src", right_on="alias", how="anti")
-    named = _exploded(foreign, "src", "gene_names", "taxon").select(
-        "taxon", alias="src", name=pl.col("dst").str.to_uppercase()
+    named = _exploded(foreign, "src", "gene_names", "taxon", "year").select(
+        "taxon", alias="src", name=pl.col("dst").str.to_uppercase(), since="year"
     )
     known = genes.select("taxon", node="id", name=pl.col("systematic_name").str.to_uppercase())
-    return _extended(gene_ids, named.join(known, on=["taxon", "name"]))
+    return named.join(known, on=["taxon", "name"]).filter(pl.col("since") == pl.min("since").over("alias"))
+
+
+def _once_known(links: pl.DataFrame, end: str, foreign_ids: pl.DataFrame) -> pl.DataFrame:
+    """Date no link earlier than the id that it rests on, or a later annotation would change the past."""
+    dated = links.join(foreign_ids.select("alias", "since").unique(), left_on=end, right_on="alias", how="left")
+    return dated.with_columns(year=pl.max_horizontal("year", "since")).drop("since")
 
 
 def _with_replacements(term_ids: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:

@@ -2,75 +2,104 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache
 
+from citewalk.graph.lookup import Lookup
 from citewalk.ingest.records import FormatError
 
-_SEPARATORS = ("\n", "\t", ",", ";", "|")  # no line holds the first, so it keeps a name such as ARG5,6 whole
-_NAME_OR_DATE = re.compile(r"[A-Za-z]{2,}[\w,:'-]*\d[\w,-]*|\d[\w/.-]*[/-]\w+")
+_SEPARATORS = "\t,;|"  # a tie goes to the first, which keeps a name such as ARG5,6 whole
+_MUTATION = re.compile(r"(?:(?<=.)[Δδ∆].*|::.*|(?<=\d)-(?:\d+|ts))$|^[Δδ∆]")
+_NAME_OR_DATE = re.compile(r"[A-Za-z]{2,}\S*\d\S*|\d[\w/.-]*[/-]\w+")
+_NUMBER = re.compile(r"[-+\u2212<>]?[\d.,]+(?:[eE][-+]?\d+)?%?")
 _DATE = re.compile(r"\d{1,4}[/.-]\w{1,3}([/.-]\d{1,4})?( [\d:]+)?|[A-Za-z]{3}[ -]\d\d")
 _SHOWN = 8
 MOST_LINES = 200_000
 
+Row = list[str]
 Matches = Callable[[str], list[int]]
 
 
-def gene_names(lines: list[str], matches: Matches) -> list[str]:
-    """The cells that are meant as genes, known or not: those of the columns that mostly hold genes."""
+def genes_meant(lookup: Lookup, typed: str) -> list[int]:
+    """Screens name a gene by its mutant, such as atg1Δ, cdc28-4 or rad52::KanMX."""
+    return lookup.matches("genes", typed) or lookup.matches("genes", _MUTATION.sub("", typed.strip()[:100]))
+
+
+def gene_names(lines: list[str], lookup: Lookup) -> list[str]:
+    """The cells that are meant as genes, known or not."""
     if len(lines) > MOST_LINES:
         raise FormatError(None, f"a list of genes may have {MOST_LINES:,} lines at most")
-    genes_of = cache(matches)
+    genes_of = cache(lambda typed: genes_meant(lookup, typed))
+    rows = _rows(lines, genes_of)
+    first = next(place for place, row in enumerate(rows) if _known(row, genes_of))
+    cells = [cell for row in rows[first:] for cell in row if cell]
+    has_header = first and len(list(filter(None, rows[first - 1]))) > 1
+    is_plain_list = not has_header and all(genes_of(cell) or _NAME_OR_DATE.fullmatch(cell) for cell in cells)
+    if is_plain_list:
+        # A mistyped first gene is no title.
+        names = [*filter(_NAME_OR_DATE.fullmatch, (cell for row in rows[:first] for cell in row)), *cells]
+    else:
+        names = _in_table(rows, genes_of)
+    return list(dict.fromkeys(names))
 
-    def known(rows: list[list[str]]) -> int:
-        return sum(bool(genes_of(cell)) for row in rows for cell in row)
+
+def _known(cells: Row, genes_of: Matches) -> int:
+    return sum(bool(genes_of(cell)) for cell in cells)
+
+
+def _rows(lines: list[str], genes_of: Matches) -> list[Row]:
+    """Split in the way that finds most genes."""
+
+    def known(rows: list[Row]) -> int:
+        return sum(_known(row, genes_of) for row in rows)
 
     try:
-        tables = [[_cells(line, separator) for line in lines] for separator in _SEPARATORS]
+        tables = [_table(lines, separator) for separator in _SEPARATORS]
     except csv.Error as error:
         raise FormatError(None, f"{error}; give one gene a line") from None
+    # Spaces part a line of genes and numbers, but not a title or a note that names a gene.
+    words = [line.split() for line in [*lines, ""]]
+    data = [sum(bool(genes_of(word) or _NUMBER.fullmatch(word)) for word in row) for row in words]
+    tables.append([row if 3 * n > 2 * len(row) else [" ".join(row)] for row, n in zip(words, data, strict=True)])
     rows = max(tables, key=known)
-    if not known(rows):
-        rows = [line.split() for line in lines]
-    if not known(rows):
+    if not known(rows) and not known(rows := words):
         raise FormatError(None, "no gene of the graph is named here; give symbols, systematic names or ids, one a line")
-    first = next(place for place, row in enumerate(rows) if known([row]))
-    width = max(map(len, rows))
-    heading, body = ([row + [""] * (width - len(row)) for row in part] for part in (rows[:first], rows[first:]))
-    columns = [
+    if rows.pop():
+        raise FormatError(None, "a quotation mark is never closed; remove it")
+    return rows
+
+
+def _table(lines: list[str], separator: str) -> list[Row]:
+    """It ends with an empty row, unless a quote was left open."""
+    reader = csv.reader([*lines, ""], delimiter=separator, skipinitialspace=True)
+    return [[cell.strip() for cell in row] for row in reader]
+
+
+def _in_table(rows: list[Row], genes_of: Matches) -> list[str]:
+    """From the column with most genes, and any with over half as many."""
+    counts: Counter[int] = Counter(place for row in rows for place, cell in enumerate(row) if genes_of(cell))
+    columns = [place for place, count in counts.most_common() if 2 * count > max(counts.values())]
+    picked = [[row[place] if place < len(row) else "" for place in columns] for row in rows]
+    if len(rows) == 1:
+        return [cell for cell in rows[0] if genes_of(cell) or _NAME_OR_DATE.fullmatch(cell)]
+
+    # Titles and headers may name genes too, but they lack the numbers that the data has.
+    with_genes = [place for place, row in enumerate(picked) if _known(row, genes_of)]
+    surely_data = next((place for place in with_genes if any(map(_NUMBER.fullmatch, rows[place]))), with_genes[0])
+    worded = [
         place
-        for place in range(width)
-        if 2 * known([[row[place] for row in body]]) >= sum(bool(r[place]) for r in body)
+        for place, row in enumerate(picked[:surely_data])
+        if any(row) and not any(genes_of(cell) or _NAME_OR_DATE.fullmatch(cell) for cell in row)
     ]
-    columns = [place for place in columns if any(row[place] for row in body)]
-    if heading and all(heading[-1][place] for place in columns):
-        _check_columns_agree([[row[place] for place in columns] for row in (heading[-1], *body)], genes_of)
-    # A mistyped first gene is no heading, and in a row or two of genes it does not make a column of its own.
-    doubtful = [row[place] for row in heading for place in columns]
-    doubtful += [cell for row in body for cell in row] if len(body) <= 2 and not heading else []
-    named = [name for row in body for name in _names_in([row[place] for place in columns], bool(heading), genes_of)]
-    return list(dict.fromkeys(named + list(filter(_NAME_OR_DATE.fullmatch, doubtful))))
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    cells = (
-        [line.strip('"')] if separator == "\n" else next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    )
-    return [cell.strip() for cell in cells]
-
-
-def _names_in(cells: list[str], is_one_gene: bool, genes_of: Matches) -> list[str]:
-    """Where a row names one gene in several ways, one sure name is enough."""
-    sure = [cell for cell in cells if len(genes_of(cell)) == 1]
-    return sure if is_one_gene and sure else list(filter(None, cells))
-
-
-def _check_columns_agree(rows: list[list[str]], genes_of: Matches) -> None:
-    titles, *body = rows
+    body = picked[worded[-1] + 1 :] if worded else picked
     differing = sum(len({genes[0] for genes in map(genes_of, row) if len(genes) == 1}) > 1 for row in body)
     if 2 * differing > len(body):
-        named = " and ".join(map(repr, titles))
-        raise FormatError(None, f"the columns {named} name different genes; keep only the one that you mean")
+        titles = map(repr, picked[worded[-1]]) if worded else (str(place + 1) for place in columns)
+        raise FormatError(None, f"the columns {' and '.join(titles)} name different genes; keep the one that you mean")
+    # Where a row names one gene in several ways, the first sure name is enough.
+    sure = ([cell for cell in row if len(genes_of(cell)) == 1][:1] or row for row in body)
+    return [name for row in sure for name in row if name]
 
 
 def describe_unknown(match_counts: Mapping[str, int]) -> str:
@@ -79,5 +108,8 @@ def describe_unknown(match_counts: Mapping[str, int]) -> str:
             return f"{typed!r} (an alias of {count} genes)"
         return f"{typed[:40]!r} ({'a spreadsheet may have made a date of it' if _DATE.fullmatch(typed) else 'unknown'})"
 
-    shown = [described(*item) for item in list(match_counts.items())[:_SHOWN]]
-    return ", ".join(shown) + (f" and {len(match_counts) - _SHOWN:,} more" if len(match_counts) > _SHOWN else "")
+    return abridged([described(*item) for item in match_counts.items()])
+
+
+def abridged(names: list[str]) -> str:
+    return ", ".join(names[:_SHOWN]) + (f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else "")

@@ -28,7 +28,9 @@ def read_run(stream: BinaryIO) -> Iterator[RunEntry]:
         if entry:
             in_data = True
             yield entry
-        elif in_data or "AUTHOR:" in line:  # what comes before the data is a title or a header
+        elif in_data or "AUTHOR:" in line.upper().replace(
+            "AUTHOR: ", ""
+        ):  # what comes before the data is a title or a header
             raise FormatError(number, f"this is no line of a TREC run; {_LAYOUT}")
     if not in_data:
         raise FormatError(None, f"this is no TREC run; {_LAYOUT}")

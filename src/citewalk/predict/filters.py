@@ -3,12 +3,13 @@
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from os import PathLike
 
 import numpy as np
 from numpy.typing import NDArray
 
 from citewalk.errors import CitewalkWarning, OptionError
-from citewalk.graph.gene_lists import describe_unknown
+from citewalk.graph.gene_lists import describe_unknown, genes_meant
 from citewalk.graph.lookup import Lookup
 
 AnnotatedGenes = Callable[[str], Iterable[tuple[str, int | None]]]
@@ -30,10 +31,12 @@ class GeneFilter:
     max_papers: int | None = None
 
     def __post_init__(self) -> None:
+        if isinstance(self.candidates, PathLike):
+            raise OptionError("candidates are names; read them from a file with graph.read_genes(path)")
         # Tuples, so that an iterator serves more than one query.
         for name in ("terms", "candidates"):
             if (given := getattr(self, name)) is not None:
-                object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+                object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(filter(None, given)))
         if self.max_papers is not None and self.max_papers < 0:
             raise OptionError(f"max-papers is {self.max_papers}; give 0 or more")
 
@@ -53,7 +56,7 @@ def allowed_genes(only: GeneFilter, lookup: Lookup, annotated: AnnotatedGenes) -
         ]
         allowed &= snapshot.nodes["genes"]["id"].is_in(ids).to_numpy()
     if only.candidates is not None:
-        matches = {typed: lookup.matches("genes", typed) for typed in only.candidates}
+        matches = {typed: genes_meant(lookup, typed) for typed in only.candidates}
         rows = [rows[0] for rows in matches.values() if len(rows) == 1]
         if left_out := {typed: len(rows) for typed, rows in matches.items() if len(rows) != 1}:
             if not rows:

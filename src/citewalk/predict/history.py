@@ -20,12 +20,19 @@ FEWEST_PAPERS_A_YEAR = 20
 TINY = 1e-20
 
 
-def last_complete_year(snapshot: Snapshot) -> int | None:
-    """The latest year that is over and that the graph covers. A few stray papers do not make a year."""
+def complete_years(snapshot: Snapshot) -> list[int]:
+    """Those that are over and that the graph covers. Stray papers, or one lab's own, do not make a year."""
     papers = np.bincount(_years_of_papers_with_genes(snapshot), minlength=UNDATED)[: datetime.date.today().year]
     enough = papers >= FEWEST_PAPERS_A_YEAR
-    complete = np.flatnonzero(enough[1:] & enough[:-1] & (2 * papers[1:] >= papers[:-1])) + 1
-    return int(complete[-1]) if len(complete) else None
+    years: list[int] = []
+    for year in (np.flatnonzero(enough[1:] & enough[:-1] & (2 * papers[1:] >= papers[:-1])) + 1).tolist():
+        if not years or 10 * papers[year] >= papers[years[-1]]:
+            years.append(year)
+    return years
+
+
+def last_complete_year(snapshot: Snapshot) -> int | None:
+    return max(complete_years(snapshot), default=None)
 
 
 def _years_of_papers_with_genes(snapshot: Snapshot) -> NDArray[np.int16]:

@@ -9,6 +9,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from citewalk.errors import CitewalkWarning, NameLookupError, OptionError, TooLittleHistoryError
+from citewalk.graph.gene_lists import abridged
 from citewalk.graph.lookup import Lookup
 from citewalk.graph.snapshot import Snapshot
 from citewalk.graph.walks.chain import Chain, Matrix
@@ -93,6 +94,8 @@ class Recommender:
             )
         model, ranker = self._ranker(settings, workers, has_seeds=bool(queries.nnz))
         wanted = Wanted(top, self._excluded(queries, settings), allowed)
+        if settings.only.candidates is not None and len(labels) == 1:
+            self._warn_of_known_candidates(wanted)
         keys = ranker.rank(queries, wanted, workers)
         reasons = (
             list(self._reasons(model, ranker, queries, wanted, keys, settings.walk, workers))
@@ -100,6 +103,13 @@ class Recommender:
             else None
         )
         return Recommendations(labels, genes, keys, reasons, failures, model)
+
+    def _warn_of_known_candidates(self, wanted: Wanted) -> None:
+        known = np.sort(wanted.excluded.indices[wanted.allowed[wanted.excluded.indices]])
+        if len(known):
+            named = abridged(self.snapshot.nodes["genes"]["symbol"][known].to_list())
+            message = f"candidates left out as already known to the query: {named}; --include-known keeps them"
+            warnings.warn(message, CitewalkWarning, stacklevel=5)
 
     def _ranker(self, settings: Settings, workers: Workers, has_seeds: bool) -> tuple[str, Ranker]:
         model = settings.named_model

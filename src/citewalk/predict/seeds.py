@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from citewalk.errors import OptionError
+from citewalk.errors import OptionError, UnknownNameError
 from citewalk.graph.lookup import Lookup
 from citewalk.graph.snapshot import NAME_COLUMNS, Snapshot
 from citewalk.graph.walks.chain import Matrix
@@ -23,8 +23,10 @@ class Seed(NamedTuple):
     weight: float
 
 
-def weighted(given: Names) -> Iterator[tuple[str, float]]:
-    names = [given] if isinstance(given, str | int) else given
+def weighted(given: Names | None) -> Iterator[tuple[str, float]]:
+    names: Iterable[object] = (
+        [] if given is None else given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    )
     for name, weight in names.items() if isinstance(names, Mapping) else ((name, 1.0) for name in names):
         if not 0 < weight <= LARGEST_WEIGHT:
             raise OptionError(f"the weight of {name!r} is {weight}; give more than 0, up to {LARGEST_WEIGHT:g}")
@@ -36,6 +38,8 @@ def find_seeds(lookup: Lookup, node_type: str | None, names: Names) -> list[Seed
     snapshot, seeds = lookup.snapshot, []
     for typed, weight in weighted(names):
         kind = node_type or lookup.type_of(typed)
+        if kind == "authors" and not lookup.matches(kind, typed) and lookup.matches("genes", typed):
+            raise UnknownNameError(f"{typed!r} is a gene, and no author; give it with --gene")
         row = lookup.row_of(kind, typed, must_be_linked=True)
         seeds.append(
             Seed(typed, snapshot.nodes[kind][NAME_COLUMNS[kind]][row], snapshot.span(kind).start + row, weight)

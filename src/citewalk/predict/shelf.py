@@ -62,6 +62,8 @@ class Shelf:
         if parameters is None:
             with ExitStack() as stack:
                 obstacle = self._lock(stack, workers)
+                if obstacle and reuse == "never":
+                    raise self._cannot_keep(obstacle)
                 # Another process may have trained it while this one waited.
                 parameters = stored()
                 if parameters is None:
@@ -69,9 +71,14 @@ class Shelf:
                     about = {"format": MODEL_FORMAT, "edges": _edges(seen), "data": History(seen).digest()}
                     parameters |= {key: np.array(value) for key, value in about.items()}
                     if obstacle := obstacle or _write(parameters, path):
-                        message = f"cannot keep the model in {self._folder} ({obstacle}), so each run will train it"
-                        warnings.warn(message, CitewalkWarning, stacklevel=2)
+                        error = self._cannot_keep(obstacle)
+                        if reuse == "never":
+                            raise error
+                        warnings.warn(f"{error}, or each run will train it", CitewalkWarning, stacklevel=2)
         return TrainedModel(name, through, path, parameters)
+
+    def _cannot_keep(self, obstacle: str) -> StoreError:
+        return StoreError(f"cannot keep the model in {self._folder} ({obstacle}); make that folder writable")
 
     def _lock(self, stack: ExitStack, workers: Workers) -> str | None:
         try:

@@ -1,7 +1,9 @@
 """Write a study's folder: the page, the tables, TREC files and the manifest."""
 
 import json
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,8 +22,11 @@ _MARK = "citewalk_evaluation"
 
 def check_folder(folder: Path) -> None:
     """Fail before the long work unless the folder is new, empty or an earlier study's."""
-    if folder.exists() and not folder.is_dir():
-        raise OptionError(f"{folder} is a file, but a report is a folder; give another --out")
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise OptionError(f"{nearest} is a file, but a report is a folder; give another --out")
+    if not os.access(nearest, os.W_OK):
+        raise OptionError(f"{nearest} is not writable; give another --out")
     if (
         folder.exists()
         and not _earlier_files(folder)
@@ -33,16 +38,18 @@ def check_folder(folder: Path) -> None:
 def write_folder(evaluation: Evaluation, folder: Path) -> None:
     """Replaces an earlier study's files, and leaves any others."""
     check_folder(folder)
-    texts = {"report.html": render(evaluation), **dict(_trec_files(evaluation))}
+    # Each text is made as it is written, since long rankings fill gigabytes.
+    texts = dict(_trec_files(evaluation))
+    texts["report.html"] = partial(render, evaluation)
     for name, table in evaluation.tables.items():
-        texts |= {f"{name}.csv": delimited(table), f"{name}.json": table.write_json()}
+        texts |= {f"{name}.csv": partial(delimited, table), f"{name}.json": table.write_json}
     stale = _earlier_files(folder) - set(texts)
     for path in [path for path in folder.rglob("*") if path.relative_to(folder).as_posix() in stale]:
         path.unlink()
     manifest = {_MARK: 1, **evaluation.manifest, "notes": evaluation.notes, "files": sorted(texts)}
-    for name, text in {_MANIFEST: json.dumps(manifest, indent=2) + "\n", **texts}.items():
+    for name, text in {_MANIFEST: lambda: json.dumps(manifest, indent=2) + "\n", **texts}.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+        (folder / name).write_text(text(), encoding="utf-8")
 
 
 def _earlier_files(folder: Path) -> set[str]:
@@ -53,18 +60,25 @@ def _earlier_files(folder: Path) -> set[str]:
         return set()
 
 
-def _trec_files(evaluation: Evaluation) -> Iterator[tuple[str, str]]:
+def _trec_files(evaluation: Evaluation) -> Iterator[tuple[str, Callable[[], str]]]:
     is_rolled = len(evaluation.manifest["years"]) > 1
+
+    def qrels(trials: list[Trial]) -> str:
+        links = [(trial, trial.answers.tocoo()) for trial in trials]
+        pairs = pl.concat(_pairs(trial, edges.row, edges.col, is_rolled) for trial, edges in links)
+        return _lines(pairs, "query", pl.lit("0"), "gene", pl.lit("1"))
+
+    def run(trials: list[Trial], model: str) -> str:
+        pairs = pl.concat(_run(trial, model, is_rolled) for trial in trials)
+        # trec_eval orders by score alone, so the score is the rank turned round.
+        score = evaluation.manifest["top"] + 1 - pl.col("rank")
+        return _lines(pairs, "query", pl.lit("Q0"), "gene", "rank", score, pl.lit(model))
+
     for test in dict.fromkeys(trial.test for trial in evaluation.trials):
         trials = [trial for trial in evaluation.trials if trial.test == test]
-        links = [(trial, trial.answers.tocoo()) for trial in trials]
-        qrels = pl.concat(_pairs(trial, edges.row, edges.col, is_rolled) for trial, edges in links)
-        yield f"trec/{test}/qrels.txt", _lines(qrels, "query", pl.lit("0"), "gene", pl.lit("1"))
+        yield f"trec/{test}/qrels.txt", partial(qrels, trials)
         for model in trials[0].rankings if test != SMALL_PAPERS else ():  # which scores the main test's runs
-            run = pl.concat(_run(trial, model, is_rolled) for trial in trials)
-            # trec_eval orders by score alone, so the score is the rank turned round.
-            score = evaluation.manifest["top"] + 1 - pl.col("rank")
-            yield f"trec/{test}/{model}.run", _lines(run, "query", pl.lit("Q0"), "gene", "rank", score, pl.lit(model))
+            yield f"trec/{test}/{model}.run", partial(run, trials, model)
 
 
 def _run(trial: Trial, model: str, is_rolled: bool) -> pl.DataFrame:

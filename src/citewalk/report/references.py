@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from citewalk.graph.bibliography import Byline, Reference
+from citewalk.predict.turned import Reading
 
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_"},
@@ -18,9 +19,9 @@ _LATEX = {
 }
 
 
-def to_ris(references: Iterable[Reference]) -> str:
+def to_ris(papers: Iterable[Reading]) -> str:
     lines = []
-    for paper in references:
+    for paper in (reading.reference for reading in papers):
         # A trailing comma tells a reference manager that the name is a group's.
         names = [f"{name.last_name}, {name.given}" if name.given else f"{name.printed}," for name in paper.authors]
         fields = [
@@ -37,9 +38,9 @@ def to_ris(references: Iterable[Reference]) -> str:
     return "\n".join(lines)
 
 
-def to_bibtex(references: Iterable[Reference]) -> str:
+def to_bibtex(papers: Iterable[Reading]) -> str:
     entries = []
-    for paper in references:
+    for paper in (reading.reference for reading in papers):
         fields = {
             "author": " and ".join(map(_bibtex_name, paper.authors)),
             "title": paper.title and f"{{{_latex(paper.title)}}}",  # the inner braces keep genes' letter case

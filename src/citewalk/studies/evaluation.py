@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from citewalk.errors import OptionError
@@ -17,7 +18,7 @@ from citewalk.graph.walks.threads import Workers
 from citewalk.predict.history import History, last_complete_year
 from citewalk.predict.models import MODELS, check_model
 from citewalk.predict.shelf import Shelf
-from citewalk.predict.uptake import Uptake
+from citewalk.predict.uptake import NO_GENE, Uptake
 from citewalk.studies import protocol, statistics, tables
 from citewalk.studies.findings import findings
 from citewalk.studies.own_rankers import OwnRanker, TrecRun, check_names
@@ -88,6 +89,12 @@ def evaluate(snapshot: Snapshot, plan: Plan, shelf: Shelf, workers: Workers, db:
             notes.append(f"Left out for too little history before {run.uptake.year}: {', '.join(run.untrainable)}.")
             models = [model for model in models if model not in run.untrainable]
     trials = _with_common_models(trials)
+    for name in own:
+        first_places = np.concatenate([t.rankings[name][:, 0] for t in trials if t.test == protocol.NEW_GENES])
+        if missing := np.count_nonzero(first_places == NO_GENE):
+            notes.append(
+                f"{name} lists no new gene for {missing:,} of {len(first_places):,} queries, which score zero."
+            )
     if plan.years[-1] > (last_complete_year(snapshot) or 0):
         notes.append(f"The graph covers {plan.years[-1]} thinly or in part, so its figures rest on few papers.")
     workers.progress("Working out the statistics", 0.0)

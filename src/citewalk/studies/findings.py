@@ -10,6 +10,8 @@ from citewalk.studies.protocol import NEW_GENES, ONE_GIVEN, with_genes
 
 _WALKS = [model for model in SUBGRAPHS if model != "authors"]  # which can find no new gene
 _SOCIAL = ("coauthors", "related-papers", "related-authors", "citations")
+_80_OF_95 = 1.282 / 1.960
+_CITATIONS, _RELATIONS = "citations", "gene relations"
 _THESIS_CITATIONS_A_PAPER, _THESIS_RELATIONS_A_GENE = 42_958 / 44_012, 1_604 / 5_816
 
 
@@ -17,8 +19,8 @@ class Finding(NamedTuple):
     claim: str
     verdict: str
     evidence: str
-    weakly_tested: str | None
-    """The kind of edge that the claim rests on, if the graph has under half as many as the thesis had."""
+    rests_on: tuple[str, ...] = ()
+    """Kinds of edge. It is weakly tested if the graph has under half as many of one as the thesis had."""
 
 
 class _Results(NamedTuple):
@@ -32,9 +34,9 @@ class _Results(NamedTuple):
         rows = self.summary.filter(test=self.test, authors=authors, measure="f1", model=model)
         return 100 * float(rows[column].item())
 
-    def p(self, model: str, other: str) -> float:
+    def p(self, model: str, other: str, column: str = "wilcoxon_p") -> float:
         rows = self.comparisons.filter(test=self.test, authors="first", measure="f1", model=model, other=other)
-        return float(rows["wilcoxon_p"].item())
+        return float(rows[column].item())
 
     def beats(self, model: str, other: str, level: float) -> bool:
         return self.f1(model) > self.f1(other) and self.p(model, other) < level
@@ -58,33 +60,39 @@ def findings(summary: pl.DataFrame, comparisons: pl.DataFrame, cohorts: pl.DataF
     """Empty unless the study has all the thesis' models, with several first and last authors."""
     usable = summary.filter(pl.col("queries") > 1, measure="f1").select("test", "authors", "model").rows()
     needed = {(NEW_GENES, group, model) for group in ("first", "last") for model in (*_WALKS, "uniform", "all-papers")}
-    rows: list[Finding] = []
+    rows = []
     if needed <= set(usable):
         graph = cohorts.row(-1, named=True)
-        few_citations = graph["earlier_citations"] < graph["earlier_papers"] * _THESIS_CITATIONS_A_PAPER / 2
-        few_relations = graph["earlier_gene_relations"] < graph["earlier_genes"] * _THESIS_RELATIONS_A_GENE / 2
+        thesis_counts = {
+            _CITATIONS: (graph["earlier_citations"], graph["earlier_papers"] * _THESIS_CITATIONS_A_PAPER),
+            _RELATIONS: (graph["earlier_gene_relations"], graph["earlier_genes"] * _THESIS_RELATIONS_A_GENE),
+        }
         results = _Results(summary, comparisons)
-        rows += _on_walks(results, "citations" if few_citations else None, "gene relations" if few_relations else None)
+        found = list(_on_walks(results))
         if (ONE_GIVEN, "first", with_genes("full", 1)) in usable:
-            rows.append(_on_a_given_gene(results._replace(test=ONE_GIVEN)))
-    return pl.DataFrame(rows, dict.fromkeys(Finding._fields, pl.String), orient="row")
+            found += _on_a_given_gene(results._replace(test=ONE_GIVEN))
+        for claim, verdict, evidence, rests_on in found:
+            few = [kind for kind in rests_on if thesis_counts[kind][0] < thesis_counts[kind][1] / 2]
+            is_testable = all(thesis_counts[kind][0] for kind in rests_on)
+            rows.append((claim, verdict if is_testable else "not testable", evidence, " and ".join(few) or None))
+    return pl.DataFrame(rows, dict.fromkeys(("claim", "verdict", "evidence", "weakly_tested"), pl.String), orient="row")
 
 
-def _on_walks(r: _Results, citations: str | None, relations: str | None) -> Iterator[Finding]:
+def _on_walks(r: _Results) -> Iterator[Finding]:
+    citations, relations = (_CITATIONS,), (_RELATIONS,)
     yield Finding(
         "Social edges beat content (gene relations)",
         _verdict(*(r.beats(model, "related-genes", 0.01) for model in _SOCIAL)),
         f"{r.listed(*_SOCIAL)} against {r.listed('related-genes')}; "
         f"{sum(r.beats(model, 'related-genes', 0.01) for model in _SOCIAL)} of 4 ahead at p < 0.01",
-        " and ".join(filter(None, [relations, citations])) or None,
+        relations + citations,
     )
+    scoring = sum(bool(r.f1(model) or r.f1(model, "last")) for model in _WALKS)
     ahead = sum(r.f1(model) > r.f1(model, "last") for model in _WALKS)
     yield Finding(
         "First authors are easier to predict than last authors, in almost all settings",
-        _verdict(ahead > 0.75 * len(_WALKS), ahead > 0.5 * len(_WALKS)),
-        f"first authors lead in {ahead} of {len(_WALKS)} walks; "
-        f"full {r.f1('full'):.2f} against {r.f1('full', 'last'):.2f}",
-        None,
+        _verdict(ahead > 0.75 * scoring, ahead > 0.5 * scoring),
+        f"first authors lead in {ahead} of {scoring} walks; full {r.f1('full'):.2f} against {r.f1('full', 'last'):.2f}",
     )
     best, second = sorted(_WALKS, key=lambda model: -r.f1(model))[:2]
     is_best = best == "related-papers"
@@ -92,7 +100,6 @@ def _on_walks(r: _Results, citations: str | None, relations: str | None) -> Iter
         "related-papers is the best walk",
         _verdict(is_best and r.beats(best, second, 0.1), is_best),
         r.versus("related-papers", second if is_best else best),
-        None,
     )
     yield Finding(
         "Each social walk beats popularity",
@@ -107,7 +114,7 @@ def _on_walks(r: _Results, citations: str | None, relations: str | None) -> Iter
         citations,
     )
     for claim, model, level, rests_on in (
-        ("full gains from losing its coauthor edges", "full-minus-coauthors", 0.15, None),
+        ("full gains from losing its coauthor edges", "full-minus-coauthors", 0.15, ()),
         ("full gains from losing its gene relations", "full-minus-related-genes", 0.01, relations),
     ):
         yield Finding(claim, _verdict(r.beats(model, "full", level)), r.versus(model, "full"), rests_on)
@@ -118,21 +125,30 @@ def _on_walks(r: _Results, citations: str | None, relations: str | None) -> Iter
         relations,
     )
     first, last = r.f1("citations-cited"), r.f1("citations-cited", "last")
+    # The thesis judged this by 80% intervals.
+    reach = _80_OF_95 * (
+        r.f1("citations-cited", "last", "high") - last + r.f1("citations-cited", column="high") - first
+    )
     yield Finding(
         "With citations-cited, last authors are the easier ones",
-        _verdict(last > first),
+        _verdict(last - first > reach, last > first),
         f"last authors {last:.2f} against first authors {first:.2f}",
         citations,
     )
 
 
-def _on_a_given_gene(r: _Results) -> Finding:
+def _on_a_given_gene(r: _Results) -> Iterator[Finding]:
     helped = with_genes("full", 1)
     gain = r.f1(helped) / r.f1("full") - 1 if r.f1("full") else 0
     is_real = r.beats(helped, "full", 0.01)
-    return Finding(
+    yield Finding(
         "One extra gene adds about 50%",
         "reproduced, with a larger gain" if is_real and gain > 0.7 else _verdict(is_real and gain >= 0.4, is_real),
         f"{gain:+.0%}: {r.versus(helped, 'full')}",
-        None,
+    )
+    p = r.p(helped, "related-papers", "sign_p")
+    yield Finding(
+        "With that gene, full beats related-papers",
+        _verdict(r.f1(helped) > r.f1("related-papers") and p < 0.02),
+        f"{r.listed(helped)} against {r.listed('related-papers')}, {p_text(p)} by the sign test",
     )

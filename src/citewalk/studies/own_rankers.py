@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, KeysView, Mapping, Set
 from functools import cache
 from pathlib import Path
 from typing import Protocol
@@ -55,7 +55,7 @@ def _check_choice(name: str, choices: Iterable[str]) -> None:
 
 class OwnRanker(Protocol):
     def rank(self, past: Past, authors: list[str]) -> Mapping[str, Iterable[str]]:
-        """Gene ids, best first, for each of these author ids. Genes that the author knows are passed over."""
+        """For each of these author ids: gene ids, best first, or a mapping from gene ids to scores."""
 
 
 class TrecRun:
@@ -88,23 +88,25 @@ def check_names(names: Iterable[str]) -> None:
     taken = set(MODELS)
     for name in names:
         if not _NAME.fullmatch(name) or name.lower() in taken:
-            raise OptionError(
-                f"{name!r} cannot name a ranker; give up to 40 letters, digits, dots or dashes that name no other model"
-            )
+            rule = "up to 40 letters, digits, dots or dashes that name no other model"
+            raise OptionError(f"{name!r} cannot name a ranker; give {rule}, as in --run NAME=FILE")
         taken.add(name.lower())
 
 
 def own_rankings(name: str, ranker: OwnRanker, uptake: Uptake, authors: Indices, top: int) -> Rankings:
     nodes = uptake.past.nodes
     # Every active author is asked, since having a new gene is part of the answer.
-    answer = ranker.rank(Past(uptake.past, uptake.year), nodes["authors"]["id"][uptake.active].to_list())
+    asked = nodes["authors"]["id"][uptake.active].to_list()
+    answer = ranker.rank(Past(uptake.past, uptake.year), list(asked))
     if not isinstance(answer, Mapping):
         raise OptionError(f"{name} gave a {type(answer).__name__}; return a mapping from author ids to gene ids")
+    if not any(author in answer for author in asked):
+        raise OptionError(f"{name} ranks for none of the authors; key its answer by their ids, such as {asked[0]}")
     row_of = {gene: row for row, gene in enumerate(nodes["genes"]["id"].to_list())}
     rankings, known = np.full((len(authors), top), NO_GENE), uptake.known[authors]
     for place, author in enumerate(nodes["authors"]["id"][authors].to_list()):
         seen, count = set(known.indices[known.indptr[place] : known.indptr[place + 1]].tolist()), 0
-        for gene in answer.get(author, ()):
+        for gene in _in_order(name, answer.get(author, ())):
             if gene not in row_of:
                 raise OptionError(f"{name} ranks {gene!r} for {author}, which is no gene; return ids from past.ids")
             if row_of[gene] not in seen:
@@ -113,3 +115,11 @@ def own_rankings(name: str, ranker: OwnRanker, uptake: Uptake, authors: Indices,
                 if count == top:
                     break
     return rankings
+
+
+def _in_order(name: str, genes: Iterable[str]) -> Iterable[str]:
+    if isinstance(genes, Mapping):
+        return sorted(genes, key=genes.__getitem__, reverse=True)
+    if isinstance(genes, str | Set) and not isinstance(genes, KeysView):
+        raise OptionError(f"{name} gave a {type(genes).__name__} for an author; give a list of gene ids, best first")
+    return genes

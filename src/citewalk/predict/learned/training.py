@@ -11,7 +11,7 @@ from citewalk.graph.snapshot import Snapshot
 from citewalk.graph.walks.chain import Indices, Matrix
 from citewalk.graph.walks.ranking import Wanted, best_genes
 from citewalk.graph.walks.threads import Workers
-from citewalk.predict.history import Dense, History, Sparse, empty, last_complete_year
+from citewalk.predict.history import Dense, History, Sparse, complete_years, empty
 from citewalk.predict.interface import Parameters
 from citewalk.predict.learned import network
 from citewalk.predict.learned.features import Features, embed
@@ -34,7 +34,7 @@ class _Examples(NamedTuple):
 
 def fit(snapshot: Snapshot, through: int, workers: Workers) -> Parameters:
     """`snapshot` holds nothing later than the year `through`."""
-    years = [year for year in range(through - _YEARS + 1, through + 1) if last_complete_year(snapshot.before(year))]
+    years = complete_years(snapshot)[1:][-_YEARS:]  # the first has no past to learn from
     if not years:
         raise TooLittleHistoryError
     embeddings: dict[int, Dense] = {}

@@ -25,6 +25,16 @@ _QUERIES = 1000
 _DEPTH = 2000
 _LEAST_WEIGHT = 0.001
 _COMMON_EDGES = ("wrote", "written-by", "mentions", "mentioned-in")
+_REACHED = {
+    "wrote": "papers by",
+    "written-by": "authors of",
+    "mentions": "genes of",
+    "mentioned-in": "papers on",
+    "cites": "papers cited by",
+    "cited-by": "papers citing",
+    "relates-to": "genes named in GO annotations of",
+    "related-to": "genes whose GO annotations name",
+}
 
 
 def _ends(edge_type: str) -> tuple[str, ...]:
@@ -45,6 +55,11 @@ def _paths(start: Path) -> Iterator[Path]:
 
 PATHS = tuple(_paths(("wrote",)))
 _PREFIXES = sorted({path[:length] for path in PATHS for length in range(1, len(path) + 1)})  # so, depth first
+
+
+def _in_words(path: Path) -> str:
+    start, steps = ("genes", path[2:]) if path[1] == "mentions" else ("papers", path[1:])
+    return " ".join([*(_REACHED[step] for step in reversed(steps)), f"the query's {start}"])
 
 
 class PathScores:
@@ -123,7 +138,7 @@ class PathRanker:
         return workers.in_blocks(rank_block, wanted, BLOCK)
 
     def parts(self, query: Matrix, wanted: Wanted, genes: Indices) -> list[Parts]:
-        seeds, names = self._history.seeds(query), [" > ".join(path) for path in PATHS]
+        seeds, names = self._history.seeds(query), list(map(_in_words, PATHS))
         scores = self._scores.of(seeds, plain)[:, np.searchsorted(self._history.genes, genes), 0]
         return [dict(zip(names, row, strict=True)) for row in (scores * self._weights_for(seeds)).T.tolist()]
 
