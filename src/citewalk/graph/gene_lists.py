@@ -65,7 +65,7 @@ def _rows(lines: list[str], genes_of: Matches) -> list[Row]:
     rows = max(tables, key=known)
     if not known(rows) and not known(rows := words):
         raise FormatError(None, "no gene of the graph is named here; give symbols, systematic names or ids, one a line")
-    if rows.pop():
+    if any(rows.pop()):
         raise FormatError(None, "a quotation mark is never closed; remove it")
     return rows
 
