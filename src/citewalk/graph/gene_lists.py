@@ -11,7 +11,7 @@ from citewalk.ingest.records import FormatError
 
 _SEPARATORS = "\t,;|"  # a tie goes to the first, which keeps a name such as ARG5,6 whole
 _MUTATION = re.compile(r"(?:(?<=.)[Δδ∆].*|::.*|(?<=\d)-(?:\d+|ts))$|^[Δδ∆]")
-_NAME_OR_DATE = re.compile(r"[A-Za-z]{2,}\S*\d\S*|\d[\w/.-]*[/-]\w+")
+_NAME_OR_DATE = re.compile(r"[A-Za-z]{2}\S*\d\S*|\d[\w/.-]*[/-]\w+")
 _NUMBER = re.compile(r"[-+\u2212<>]?[\d.,]+(?:[eE][-+]?\d+)?%?")
 _DATE = re.compile(r"\d{1,4}[/.-]\w{1,3}([/.-]\d{1,4})?( [\d:]+)?|[A-Za-z]{3}[ -]\d\d")
 _SHOWN = 8
