@@ -68,3 +68,8 @@ class UnknownNameError(NameLookupError):
 
 class AmbiguousNameError(NameLookupError):
     """Several nodes have this name; `candidates` holds them."""
+
+
+def abridged(names: Sequence[str], shown: int = 8) -> str:
+    """A list short enough for a message."""
+    return ", ".join(names[:shown]) + (f" and {len(names) - shown:,} more" if len(names) > shown else "")

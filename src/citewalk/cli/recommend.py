@@ -8,6 +8,7 @@ import typer
 import citewalk
 from citewalk.cli.messages import note, printable
 from citewalk.cli.options import Before, Db, Format, Output, Threads, opened, weighted
+from citewalk.errors import abridged
 
 _NAMED_IN_A_NOTE = 5
 
@@ -92,11 +93,8 @@ def recommend(
         raise citewalk.UnknownNameError("no author to recommend for was found; check the list, --db and --before")
     _write(result, form, describe, is_batch)
     if empty := result.without_genes:
-        more = f" and {len(empty) - _NAMED_IN_A_NOTE:,} more" if len(empty) > _NAMED_IN_A_NOTE else ""
         remedy = "another --model" if settings["only"] == citewalk.GeneFilter() else "wider filters"
-        note(
-            f"no new gene has a score for {', '.join(empty[:_NAMED_IN_A_NOTE])}{more}; try --include-known or {remedy}"
-        )
+        note(f"no new gene has a score for {abridged(empty, _NAMED_IN_A_NOTE)}; try --include-known or {remedy}")
     if result.failures:
         note(f"answered {result.answered:,} of {result.answered + len(result.failures):,} authors")
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache
 
+from citewalk.errors import abridged
 from citewalk.graph.lookup import Lookup
 from citewalk.ingest.records import FormatError
 
@@ -14,7 +15,6 @@ _MUTATION = re.compile(r"(?:(?<=.)[Δδ∆].*|::.*|(?<=\d)-(?:\d+|ts))$|^[Δδ�
 _NAME_OR_DATE = re.compile(r"[A-Za-z]{2}\S*\d\S*|\d[\w/.-]*[/-]\w+")
 _NUMBER = re.compile(r"[-+\u2212<>]?[\d.,]+(?:[eE][-+]?\d+)?%?")
 _DATE = re.compile(r"\d{1,4}[/.-]\w{1,3}([/.-]\d{1,4})?( [\d:]+)?|[A-Za-z]{3}[ -]\d\d")
-_SHOWN = 8
 MOST_LINES = 200_000
 
 Row = list[str]
@@ -109,7 +109,3 @@ def describe_unknown(match_counts: Mapping[str, int]) -> str:
         return f"{typed[:40]!r} ({'a spreadsheet may have made a date of it' if _DATE.fullmatch(typed) else 'unknown'})"
 
     return abridged([described(*item) for item in match_counts.items()])
-
-
-def abridged(names: list[str]) -> str:
-    return ", ".join(names[:_SHOWN]) + (f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else "")

@@ -2,12 +2,14 @@
 
 import csv
 import math
+import re
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from citewalk.ingest.records import FormatError
 from citewalk.ingest.text import numbered_lines
 
+_AUTHOR_ID = re.compile("AUTHOR:(?! )", re.IGNORECASE)
 _LAYOUT = "write `QUERY Q0 GENE RANK SCORE TAG` on each line"
 
 
@@ -28,9 +30,7 @@ def read_run(stream: BinaryIO) -> Iterator[RunEntry]:
         if entry:
             in_data = True
             yield entry
-        elif in_data or "AUTHOR:" in line.upper().replace(
-            "AUTHOR: ", ""
-        ):  # what comes before the data is a title or a header
+        elif in_data or _AUTHOR_ID.search(line):  # what comes before the data is a title or a header
             raise FormatError(number, f"this is no line of a TREC run; {_LAYOUT}")
     if not in_data:
         raise FormatError(None, f"this is no TREC run; {_LAYOUT}")

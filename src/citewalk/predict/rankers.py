@@ -36,10 +36,10 @@ class WalkRanker:
     """A random walk with restart (Arnold 2009, section 6.1.3)."""
 
     def __init__(self, snapshot: Snapshot, chain: Chain) -> None:
-        self._snapshot, self._chain = snapshot, chain
+        self._snapshot, self.chain = snapshot, chain
 
     def rank(self, queries: Matrix, wanted: Wanted, workers: Workers) -> Keys:
-        chain, count = self._chain, queries.shape[0]
+        chain, count = self.chain, queries.shape[0]
         starts = chain.starts(queries)
         work = count * (chain.flow.nnz + len(chain.nodes)) * chain.step_count
         if chain.options.steps is None and count > 4 and work > _WORK_WORTH_COMPILED_CODE:
@@ -54,11 +54,11 @@ class WalkRanker:
     def _solver(self) -> "BlockSolver":
         from citewalk.graph.walks.solver import BlockSolver
 
-        return BlockSolver(self._chain)
+        return BlockSolver(self.chain)
 
     def parts(self, query: Matrix, wanted: Wanted, genes: Indices) -> list[Parts]:
         """What each neighbour passes on in the last step. The rest comes from restarts at the gene itself."""
-        chain, starts = self._chain, self._chain.starts(query)
+        chain, starts = self.chain, self.chain.starts(query)
         before = chain.walk(starts, chain.step_count - 1)[0]
         restarting = starts.toarray()[0] * (1 - (chain.flow @ before).sum())
         place_of = dict(zip(chain.genes.tolist(), range(chain.first_gene, len(chain.nodes)), strict=True))

@@ -3,13 +3,12 @@
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from typing import cast
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
-from citewalk.errors import CitewalkWarning, NameLookupError, OptionError, TooLittleHistoryError
-from citewalk.graph.gene_lists import abridged
+from citewalk.errors import CitewalkWarning, NameLookupError, OptionError, TooLittleHistoryError, abridged
 from citewalk.graph.lookup import Lookup
 from citewalk.graph.snapshot import Snapshot
 from citewalk.graph.walks.chain import Chain, Matrix
@@ -20,9 +19,10 @@ from citewalk.predict.filters import AnnotatedGenes, allowed_genes
 from citewalk.predict.history import empty
 from citewalk.predict.interface import Ranker
 from citewalk.predict.models import BASELINES, LEARNED, STAND_IN, TRAINED, untrained_ranker
+from citewalk.predict.rankers import WalkRanker
 from citewalk.predict.reasons import PathFinder, main_contributions
 from citewalk.predict.results import Failure, Reasons, Recommendations
-from citewalk.predict.seeds import Names, Seed, as_queries, find_seeds
+from citewalk.predict.seeds import Names, Seed, as_queries, find_seeds, query_for_each
 from citewalk.predict.settings import Settings
 from citewalk.predict.shelf import Shelf
 
@@ -38,10 +38,13 @@ class Recommender:
         self._annotated = annotated
         self._trained: dict[str, Ranker | None] = {}
         self._untrained = lru_cache(maxsize=4)(lambda model, walk: untrained_ranker(snapshot, model, walk))
-        self.chain = lru_cache(maxsize=2)(lambda model, walk: Chain.build(snapshot, SUBGRAPHS[model], walk))
         self._path_finder = lru_cache(maxsize=2)(
             lambda model, walk, through_terms: PathFinder(snapshot, self.chain(model, walk), through_terms)
         )
+
+    def chain(self, model: str, walk: WalkOptions) -> Chain:
+        """Of one of the SUBGRAPHS."""
+        return cast(WalkRanker, self._untrained(model, walk)).chain
 
     def seeds(self, **names_by_type: Names) -> list[Seed]:
         return [seed for kind, names in names_by_type.items() for seed in find_seeds(self.lookup, kind, names)]
@@ -74,9 +77,8 @@ class Recommender:
             rows = np.array([row for _, row in found], np.intp)
             labels = table[rows].select(query=pl.Series([typed for typed, _ in found], dtype=pl.String), matched="name")
         labels = labels.with_columns(pl.col("matched") + "".join(f" + {seed.matched}" for seed in shared))
-        count = len(rows)
-        own: Matrix = csr_array((np.ones(count), rows, np.arange(count + 1)), shape=(count, self.snapshot.size))
-        return self._rank(labels, own + as_queries(shared, self.snapshot, count), failures, settings, workers)
+        queries = query_for_each(self.snapshot, "authors", rows) + as_queries(shared, self.snapshot, len(rows))
+        return self._rank(labels, queries, failures, settings, workers)
 
     def _rank(
         self, labels: pl.DataFrame, queries: Matrix, failures: list[Failure], settings: Settings, workers: Workers
@@ -88,9 +90,9 @@ class Recommender:
         if top * len(labels) > limit:
             raise OptionError(f"that is {top * len(labels):,} {kind}, over the limit of {limit:,}; lower top")
         if not len(labels):  # nothing worth training a model for
-            empty = np.zeros((0, top), np.int64)
+            keys = np.zeros((0, top), np.int64)
             return Recommendations(
-                labels, genes, empty, [] if settings.explain else None, failures, settings.named_model
+                labels, genes, keys, [] if settings.explain else None, failures, settings.named_model
             )
         model, ranker = self._ranker(settings, workers, has_seeds=bool(queries.nnz))
         wanted = Wanted(top, self._excluded(queries, settings), allowed)

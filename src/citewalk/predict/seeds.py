@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from citewalk.errors import OptionError, UnknownNameError
 from citewalk.graph.lookup import Lookup
 from citewalk.graph.snapshot import NAME_COLUMNS, Snapshot
-from citewalk.graph.walks.chain import Matrix
+from citewalk.graph.walks.chain import Indices, Matrix
 from citewalk.graph.walks.options import LARGEST_WEIGHT
 
 Names = str | int | Iterable[str | int] | Mapping[str, float] | Mapping[int, float]
@@ -52,3 +52,8 @@ def as_queries(seeds: Sequence[Seed], snapshot: Snapshot, count: int = 1) -> Mat
     nodes = np.tile(np.array([seed.node for seed in seeds], np.intp), count)
     weights = np.tile(np.array([seed.weight for seed in seeds], np.float64), count)
     return csr_array((weights, (np.arange(count).repeat(len(seeds)), nodes)), shape=(count, snapshot.size))
+
+
+def query_for_each(snapshot: Snapshot, node_type: str, rows: Indices) -> Matrix:
+    nodes = rows + snapshot.span(node_type).start
+    return csr_array((np.ones(len(rows)), nodes, np.arange(len(rows) + 1)), shape=(len(rows), snapshot.size))

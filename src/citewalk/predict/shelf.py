@@ -54,31 +54,25 @@ class Shelf:
             raise TooLittleHistoryError
         path, seen = self._folder / f"{name}-through-{through}.npz", snapshot.before(through + 1)
 
-        def stored() -> Parameters | None:
-            parameters = None if reuse == "never" else _read(path)
-            return parameters if parameters and _serves(parameters, seen, reuse) else None
-
-        parameters = stored()
+        parameters = _stored(path, seen, reuse)
         if parameters is None:
             with ExitStack() as stack:
-                obstacle = self._lock(stack, workers)
-                if obstacle and reuse == "never":
-                    raise self._cannot_keep(obstacle)
+                if (obstacle := self._lock(stack, workers)) and reuse == "never":
+                    self._cannot_keep(obstacle, reuse)  # before the long work
                 # Another process may have trained it while this one waited.
-                parameters = stored()
+                parameters = _stored(path, seen, reuse)
                 if parameters is None:
-                    parameters = TRAINED[name].fit(seen, through, workers)
-                    about = {"format": MODEL_FORMAT, "edges": _edges(seen), "data": History(seen).digest()}
-                    parameters |= {key: np.array(value) for key, value in about.items()}
+                    parameters = _fit(name, seen, through, workers)
                     if obstacle := obstacle or _write(parameters, path):
-                        error = self._cannot_keep(obstacle)
-                        if reuse == "never":
-                            raise error
-                        warnings.warn(f"{error}, or each run will train it", CitewalkWarning, stacklevel=2)
+                        self._cannot_keep(obstacle, reuse)
         return TrainedModel(name, through, path, parameters)
 
-    def _cannot_keep(self, obstacle: str) -> StoreError:
-        return StoreError(f"cannot keep the model in {self._folder} ({obstacle}); make that folder writable")
+    def _cannot_keep(self, obstacle: str, reuse: Reuse) -> None:
+        """Keeping the model is the point of training on command. Any other call can answer without."""
+        message = f"cannot keep the model in {self._folder} ({obstacle}); make that folder writable"
+        if reuse == "never":
+            raise StoreError(message)
+        warnings.warn(f"{message}, or each run will train it", CitewalkWarning, stacklevel=3)
 
     def _lock(self, stack: ExitStack, workers: Workers) -> str | None:
         try:
@@ -87,6 +81,16 @@ class Shelf:
         except OSError as error:
             return error.strerror
         return None
+
+
+def _fit(name: str, seen: Snapshot, through: int, workers: Workers) -> Parameters:
+    about = {"format": MODEL_FORMAT, "edges": _edges(seen), "data": History(seen).digest()}
+    return TRAINED[name].fit(seen, through, workers) | {key: np.array(value) for key, value in about.items()}
+
+
+def _stored(path: Path, seen: Snapshot, reuse: Reuse) -> Parameters | None:
+    parameters = None if reuse == "never" else _read(path)
+    return parameters if parameters and _serves(parameters, seen, reuse) else None
 
 
 def _serves(parameters: Parameters, seen: Snapshot, reuse: Reuse) -> bool:

@@ -11,6 +11,7 @@ from citewalk.graph.snapshot import Snapshot
 from citewalk.graph.walks.chain import Floats, Indices, Matrix
 from citewalk.graph.walks.ranking import Keys, Wanted, unpack
 from citewalk.predict.history import Sparse, scaled
+from citewalk.predict.seeds import query_for_each
 
 NO_GENE = -1
 Rankings = NDArray[np.int64]
@@ -59,10 +60,12 @@ class Uptake:
     def with_new_genes(self, authors: Indices) -> Indices:
         return authors[np.diff(self.new.indptr)[authors] > 0]
 
+    def sample(self, most: int) -> Indices:
+        """Active authors with new genes, the same ones each time."""
+        return np.random.default_rng(0).permutation(self.with_new_genes(self.active))[:most]
+
     def queries(self, node_type: str, rows: Indices) -> Matrix:
-        """A query for each of some nodes."""
-        nodes = rows + self.snapshot.span(node_type).start
-        return csr_array((np.ones(len(rows)), nodes, np.arange(len(rows) + 1)), shape=(len(rows), self.snapshot.size))
+        return query_for_each(self.snapshot, node_type, rows)
 
     def gene_queries(self, genes: Sparse) -> Matrix:
         """A query for each row of genes."""

@@ -155,7 +155,7 @@ def _examples(scores: PathScores, uptake: Uptake, workers: Workers) -> Floats:
     and wrong genes weigh the same in total.
     """
     history = scores.history
-    authors = np.random.default_rng(0).permutation(uptake.with_new_genes(uptake.active))[:_QUERIES]
+    authors = uptake.sample(_QUERIES)
     places = np.cumsum(np.arange(int((2 * _DEPTH) ** 0.5)))
     product, rows = product_for(history, len(authors)), {}
 

@@ -3,13 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
-import numpy as np
-
 from citewalk.errors import TooLittleHistoryError
 from citewalk.graph.walks.threads import Workers
 from citewalk.predict.interface import Ranker
 from citewalk.predict.uptake import Uptake, measures, rankings_of
-from citewalk.progress import no_progress
 
 Setting = dict[str, float]
 Grid = Mapping[str, Sequence[float]]
@@ -21,7 +18,7 @@ _TOP = 20
 
 def tune(make: Callable[[Setting], Ranker], grid: Grid, uptake: Uptake, workers: Workers, name: str) -> Setting:
     """Move one option at a time to a neighbouring value, for as long as MAP@20 in the uptake's year rises."""
-    authors = np.random.default_rng(0).permutation(uptake.with_new_genes(uptake.active))[:_MOST_AUTHORS]
+    authors = uptake.sample(_MOST_AUTHORS)
     if len(authors) < _FEWEST_AUTHORS:
         raise TooLittleHistoryError
     queries, wanted = uptake.queries("authors", authors), uptake.wanted(_TOP, uptake.known[authors])
@@ -31,7 +28,7 @@ def tune(make: Callable[[Setting], Ranker], grid: Grid, uptake: Uptake, workers:
 
     @cache
     def quality(places: tuple[int, ...]) -> float:
-        keys = make(setting(places)).rank(queries, wanted, Workers(workers.threads, no_progress))
+        keys = make(setting(places)).rank(queries, wanted, Workers(workers.threads))
         return float(measures(rankings_of(keys), uptake.new[authors])["map"].mean())
 
     best = tuple(len(values) // 2 for values in grid.values())
