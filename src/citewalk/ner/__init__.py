@@ -1,0 +1,1 @@
+"""Finding names in text: corpora, features, the CRF, and linking to genes."""
