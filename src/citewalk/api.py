@@ -12,6 +12,7 @@ from citewalk.errors import CitewalkWarning, OptionError, QueryError
 from citewalk.graph import edits, stats
 from citewalk.graph.bibliography import references
 from citewalk.graph.gene_lists import gene_names
+from citewalk.graph.lookup import Lookup
 from citewalk.graph.snapshot import Snapshot
 from citewalk.graph.snapshot_cache import current_snapshot
 from citewalk.graph.stores import open_store
@@ -31,6 +32,7 @@ from citewalk.queries.library import find_named
 
 if TYPE_CHECKING:
     from citewalk.graph.load import LoadReport
+    from citewalk.ner.genes.expectations import Expectations
     from citewalk.studies.evaluation import Evaluation
     from citewalk.studies.own_rankers import OwnRanker
 
@@ -64,6 +66,7 @@ class Graph:
         self._progress = progress
         self._snapshot: tuple[str, Snapshot] | None = None
         self._recommender_on = lru_cache(maxsize=4)(self._make_recommender)
+        self._expectations_on = lru_cache(maxsize=2)(self._make_expectations)
 
     def __repr__(self) -> str:
         return f"citewalk.open({self._store.name!r})"
@@ -206,6 +209,13 @@ class Graph:
         seeds, chain = find_seeds(recommender.lookup, None, names), recommender.chain("full", turned.READING_WALK)
         return turned.reading_list(recommender.snapshot, chain, seeds, top, partial(references, self._store))
 
+    def expectations(self, hide_later: bool) -> "Expectations":
+        """The genes that documents' authors lead to, for a tagger. A document's own gene links never count.
+
+        With `hide_later`, neither does anything from the document's year on.
+        """
+        return self._expectations_on(self._recommender(None).lookup, hide_later)
+
     def evaluate(
         self,
         years: int | Iterable[int],
@@ -243,11 +253,17 @@ class Graph:
     def _recommender(self, before: int | None) -> Recommender:
         if self._snapshot is None or self._snapshot[0] != self._store.revision():
             self._recommender_on.cache_clear()
+            self._expectations_on.cache_clear()
             self._snapshot = current_snapshot(self._store, self._progress)
         return self._recommender_on(self._snapshot[1], before)
 
     def _make_recommender(self, snapshot: Snapshot, before: int | None) -> Recommender:
         return Recommender(snapshot if before is None else snapshot.before(before), self._shelf, self._annotated_genes)
+
+    def _make_expectations(self, lookup: Lookup, hide_later: bool) -> "Expectations":
+        from citewalk.ner.genes.expectations import Expectations  # Numba would slow the start of other commands
+
+        return Expectations(lookup.snapshot, lookup, hide_later)
 
     def _annotated_genes(self, term: str) -> list[tuple[str, int | None]]:
         return [(row["gene_id"], row["first_year"]) for row in self.query("term-genes", {"term": term})]

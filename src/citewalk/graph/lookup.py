@@ -90,7 +90,7 @@ class Lookup:
             if upper.endswith("P"):  # Cdc28p, the protein
                 yield named("symbol", upper[:-1]) + named("systematic_name", upper[:-1])
         elif node_type == "papers":
-            bare = re.sub(r"^(PMID|DOI|PMCID):?\s*|^HTTPS?://[^/]+/|/$", "", upper)
+            bare = re.sub(r"^(PMID|DOI|PMCID):?\s*|^PMC:|^HTTPS?://[^/]+/|/$", "", upper)
             yield with_id(f"PMID:{bare}") or named("pmcid", bare) + named("doi", bare)
         else:
             yield named("name", upper) or named("alt_ids", upper)

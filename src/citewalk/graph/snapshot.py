@@ -42,6 +42,9 @@ class Relation(NamedTuple):
         kept_so_far = np.concatenate([[0], np.cumsum(kept)]).astype(np.int32)
         return Relation(kept_so_far[self.indptr], self.indices[kept], self.years[kept])
 
+    def targets_of(self, source: int) -> NDArray[np.int32]:
+        return np.asarray(self.indices[self.indptr[source] : self.indptr[source + 1]])
+
     @property
     def sources(self) -> NDArray[np.int32]:
         return np.repeat(np.arange(len(self.indptr) - 1, dtype=np.int32), np.diff(self.indptr))

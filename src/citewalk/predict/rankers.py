@@ -1,5 +1,6 @@
 """The thesis' baselines and walks."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from citewalk.graph.snapshot import Snapshot
 from citewalk.graph.walks.chain import Chain, Floats, Indices, Matrix
+from citewalk.graph.walks.hiding import Edges
 from citewalk.graph.walks.ranking import Keys, Wanted, best_genes
 from citewalk.graph.walks.threads import Workers
 from citewalk.predict.interface import Parts
@@ -44,9 +46,24 @@ class WalkRanker:
         work = count * (chain.flow.nnz + len(chain.nodes)) * chain.step_count
         if chain.options.steps is None and count > 4 and work > _WORK_WORTH_COMPILED_CODE:
             return self._solver.rank(starts, wanted, workers)
+        return self._rank_stepwise(starts, (), wanted, workers)
+
+    def rank_without(self, queries: Matrix, hidden: Sequence[Edges], wanted: Wanted, workers: Workers) -> Keys:
+        """As `rank`, on a graph that lacks some edges for each query."""
+        lacks_edges = np.array([len(edges) > 0 for edges in hidden], np.bool_)
+        whole, lacking = np.flatnonzero(~lacks_edges), np.flatnonzero(lacks_edges)
+        keys = np.empty((len(wanted), wanted.top), np.int64)
+        keys[whole] = self.rank(queries[whole], wanted[whole], workers)
+        starts = self.chain.starts(queries[lacking])
+        keys[lacking] = self._rank_stepwise(starts, [hidden[row] for row in lacking.tolist()], wanted[lacking], workers)
+        return keys
+
+    def _rank_stepwise(self, starts: Matrix, hidden: Sequence[Edges], wanted: Wanted, workers: Workers) -> Keys:
+        chain = self.chain
 
         def rank_block(block: slice) -> Keys:
-            return best_genes(chain.walk(starts[block])[:, chain.first_gene :], chain.genes, wanted[block])
+            scores = chain.walk(starts[block], hidden=hidden[block])
+            return best_genes(scores[:, chain.first_gene :], chain.genes, wanted[block])
 
         return workers.in_blocks(rank_block, wanted, 16)
 

@@ -1,14 +1,16 @@
 """A walk's transition matrix, and the walk taken step by step."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from citewalk.graph.snapshot import NODE_TYPES, UNDATED, WALKED, Snapshot
+from citewalk.graph.walks.hiding import Edges, HidingStep
 from citewalk.graph.walks.options import EDGE_TYPES, WalkOptions
 
 Matrix: TypeAlias = "csr_array[np.float64]"
@@ -25,6 +27,7 @@ class Chain:
     options: WalkOptions
     flow: Matrix  # flow[to, from]: the chance of not restarting and then taking that edge
     nodes: Indices  # the snapshot's number for each of our nodes
+    places: Indices  # our number for each of the snapshot's nodes, or -1
     author_count: int
     genes: Indices  # the row in the gene table for each of our last nodes
 
@@ -35,13 +38,14 @@ class Chain:
         node_type = np.repeat(np.arange(len(NODE_TYPES)), [snapshot.count(name) for name in NODE_TYPES])
         nodes = np.lexsort((np.bincount(targets, minlength=snapshot.size), node_type))
         nodes = nodes[snapshot.linked[nodes]]
-        renumbered = np.empty(snapshot.size, np.int32)
+        renumbered = np.full(snapshot.size, -1, np.int32)
         renumbered[nodes] = np.arange(len(nodes))
         flow = csr_array((weights, (renumbered[targets], renumbered[sources])), shape=(len(nodes), len(nodes)))
         outgoing = np.bincount(flow.indices, flow.data, minlength=len(nodes))
         flow.data = flow.data * (1 - options.restart) / outgoing[flow.indices]
         first_gene = snapshot.span("genes").start
-        return cls(options, flow, nodes, int(np.sum(node_type[nodes] == 0)), nodes[nodes >= first_gene] - first_gene)
+        author_count, genes = int(np.sum(node_type[nodes] == 0)), nodes[nodes >= first_gene] - first_gene
+        return cls(options, flow, nodes, renumbered.astype(np.intp), author_count, genes)
 
     @property
     def first_gene(self) -> int:
@@ -51,19 +55,27 @@ class Chain:
     def step_count(self) -> int:
         return self.options.steps or self.options.steps_to_converge(1 - self.options.restart)
 
+    @cached_property
+    def flow_by_source(self) -> "csc_array[np.float64]":
+        return self.flow.tocsc()
+
     def starts(self, queries: Matrix) -> Matrix:
         """Queries over the snapshot's nodes as distributions over ours."""
         starts = queries[:, self.nodes]
         starts.data = starts.data / np.repeat(starts.sum(axis=1), np.diff(starts.indptr))
         return starts
 
-    def walk(self, starts: Matrix, steps: int | None = None) -> Floats:
-        """The chance of being on each node, with a row for each start and a column for each of `nodes`."""
+    def walk(self, starts: Matrix, steps: int | None = None, hidden: Sequence[Edges] = ()) -> Floats:
+        """The chance of being on each node, with a row for each start and a column for each of `nodes`.
+
+        `hidden` gives each start the edges that its walk goes without.
+        """
+        flow = HidingStep(self, hidden) if any(map(len, hidden)) else self.flow
         seeds = starts.tocoo()
         queries, nodes = seeds.coords
         position = np.ascontiguousarray(starts.T.toarray())
         for _ in range(self.step_count if steps is None else steps):
-            position = np.asarray(self.flow @ position)
+            position = np.asarray(flow @ position)
             # Whatever did not move on, by choice or at a dead end, is back at the query.
             position[nodes, queries] += seeds.data * np.maximum(1 - position.sum(axis=0), 0)[queries]
         return position.T
