@@ -2,14 +2,14 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from operator import index
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from citewalk.errors import CitewalkWarning, OptionError, QueryError
-from citewalk.graph import edits, stats
+from citewalk.graph import edits, stats, texts
 from citewalk.graph.bibliography import references
 from citewalk.graph.gene_lists import gene_names
 from citewalk.graph.lookup import Lookup
@@ -22,13 +22,14 @@ from citewalk.predict import turned
 from citewalk.predict.models import LEARNED, MODELS, TRAINED
 from citewalk.predict.recommender import Recommender
 from citewalk.predict.results import Recommendations
-from citewalk.predict.seeds import Names, find_seeds
+from citewalk.predict.seeds import Names, find_seeds, weighted
 from citewalk.predict.settings import Options, Settings
 from citewalk.predict.shelf import Shelf, TrainedModel
 from citewalk.predict.turned import Expert, Reading
 from citewalk.progress import Progress, no_progress
 from citewalk.queries import guard
 from citewalk.queries.library import find_named
+from citewalk.text.document import Document
 
 if TYPE_CHECKING:
     from citewalk.graph.load import LoadReport
@@ -208,6 +209,12 @@ class Graph:
         recommender = self._recommender(before)
         seeds, chain = find_seeds(recommender.lookup, None, names), recommender.chain("full", turned.READING_WALK)
         return turned.reading_list(recommender.snapshot, chain, seeds, top, partial(references, self._store))
+
+    def documents(self, papers: Names | None = None) -> Iterator[Document]:
+        """The titles and abstracts of these papers, or of all that have any."""
+        lookup = self._recommender(None).lookup
+        ids = None if papers is None else [lookup.id_of("papers", typed) for typed, _ in weighted(papers)]
+        return texts.documents(self._store, ids, self._progress)
 
     def expectations(self, hide_later: bool) -> "Expectations":
         """The genes that documents' authors lead to, for a tagger. A document's own gene links never count.
