@@ -6,21 +6,20 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, cast
+from typing import BinaryIO, NamedTuple
 
 import polars as pl
-from isal import igzip, isal_zlib
+from isal import igzip
 
 from citewalk.errors import InputFileError
 from citewalk.ingest import gaf, obo, pubmed, sgd
 from citewalk.ingest.records import TABLES, FormatError, Record, Skip
+from citewalk.ingest.streams import DAMAGE, GZIP_MARK, HEAD_BYTES, faults_named, gunzipped
 from citewalk.ingest.tables import to_table
 from citewalk.ingest.text import NOT_UTF8
 from citewalk.progress import Progress, no_progress
 
-_HEAD_BYTES = 1 << 16
 _BATCH = 2_000
-_ZlibError = cast(type[Exception], isal_zlib.error)
 
 
 class Format(NamedTuple):
@@ -90,18 +89,10 @@ def read_files(paths: Iterable[Path], progress: Progress = no_progress) -> Readi
 @contextmanager
 def opened(path: Path) -> Iterator[tuple[BinaryIO, Callable[[], float]]]:
     """A plain or gzipped file as a stream, and the share read so far. Faults get the file's name."""
-    try:
-        with path.open("rb") as raw:
-            size = path.stat().st_size
-            stream = cast(BinaryIO, igzip.open(raw)) if raw.peek(2).startswith(b"\x1f\x8b") else raw  # type: ignore[no-untyped-call]
-            yield stream, lambda: raw.tell() / size if size and raw.seekable() else 0.0
-    except FormatError as error:
-        raise InputFileError(path, error.line, error.cause) from None
-    except (EOFError, _ZlibError, igzip.BadGzipFile) as error:
-        cause = f"the gzip data is cut off or damaged ({error}); download the file again"
-        raise InputFileError(path, _readable_lines(path) + 1, cause) from None
-    except OSError as error:
-        raise InputFileError(path, None, f"cannot be read ({error.strerror or error}); check the path") from None
+    with faults_named(path, lambda: _readable_lines(path) + 1), path.open("rb") as raw:
+        size = path.stat().st_size
+        stream = gunzipped(raw) if raw.peek(2).startswith(GZIP_MARK) else raw
+        yield stream, lambda: raw.tell() / size if size and raw.seekable() else 0.0
 
 
 def _readable_lines(path: Path) -> int:
@@ -110,7 +101,7 @@ def _readable_lines(path: Path) -> int:
         with igzip.open(path) as stream:  # type: ignore[no-untyped-call]
             while block := stream.read1(256):
                 lines += block.count(b"\n")
-    except (EOFError, _ZlibError, OSError):
+    except (*DAMAGE, OSError):
         pass
     return lines
 
@@ -119,7 +110,7 @@ def _read_file(path: Path, reading: Reading, progress: Progress) -> None:
     with opened(path) as (stream, share_read):
         if not path.is_file():
             raise FormatError(None, "this is a pipe or a device; save the data as a file and give its path")
-        head = stream.read(_HEAD_BYTES).decode("utf-8-sig", errors="replace")
+        head = stream.read(HEAD_BYTES).decode("utf-8-sig", errors="replace")
         stream.seek(0)
         form = next((form for form in FORMATS if form.recognises(head)), None)
         if form is None:

@@ -4,17 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from lxml import etree
-from lxml.etree import _Element as Element
-
+from citewalk.ingest.identifiers import NUMBER, initials_of, orcid_in, paper_ids, preferred_id, year_in
+from citewalk.ingest.markup import ABSENT, Element, children_of, elements, text_of
 from citewalk.ingest.records import Byline, Deletion, FormatError, Paper, Skip
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle", "DeleteCitation")
-_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
-_NUMBER = re.compile(r"[0-9]{1,12}")
-_ORCID = re.compile(r"(?<!\d)(\d{4})-?(\d{4})-?(\d{4})-?(\d{3}[\dX])(?!\d)")
-_LINE_BREAK = re.compile(r"[ \t]*[\r\n][ \t\r\n]*")
-_ABSENT = etree.Element("absent")
 
 
 def recognises(head: str) -> bool:
@@ -24,70 +18,47 @@ def recognises(head: str) -> bool:
 def read(stream: BinaryIO, head: str) -> Iterator[Paper | Deletion | Skip]:
     newest = 0
     deleted: list[tuple[int, int]] = []
-    events = etree.iterparse(
-        stream, tag=_RECORDS, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
-    )
-    try:
-        for _, element in events:
-            if element.tag == "DeleteCitation":
-                deleted += [_pmid_and_version(pmid) for pmid in element.iterchildren("PMID")]
-            elif paper := _paper(element):
-                newest = max(newest, paper.revised or 0)
-                yield paper
-            else:
-                yield Skip("papers", "the record has no PMID", element.sourceline)
-            element.clear()
-            while (earlier := element.getprevious()) is not None and (root := element.getparent()) is not None:
-                root.remove(earlier)
-    except etree.XMLSyntaxError as error:
-        cause = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()
-        raise FormatError(error.lineno, f"the XML is broken ({cause}); download the file again") from None
+    for element in elements(stream, _RECORDS):
+        if element.tag == "DeleteCitation":
+            deleted += [_pmid_and_version(pmid) for pmid in element.iterchildren("PMID")]
+        elif paper := _paper(element):
+            newest = max(newest, paper.revised or 0)
+            yield paper
+        else:
+            yield Skip("papers", "the record has no PMID", element.sourceline)
     # Deletions carry no date, but an update file is as recent as its newest record.
     for pmid, version in deleted:
         yield Deletion(f"PMID:{pmid}", version, newest or None)
 
 
-def _children(parent: Element | None) -> dict[object, Element]:
-    """Children by tag. One pass is much faster than a `find` for each, and never looks deeper."""
-    return {} if parent is None else {child.tag: child for child in parent}
-
-
-def _text(element: Element | None) -> str | None:
-    """All text in reading order, through italics and MathML."""
-    if element is None:
-        return None
-    text = "".join(element.itertext()) if len(element) else element.text or ""
-    return (_LINE_BREAK.sub(" ", text) if "\n" in text else text).strip() or None
-
-
 def _number(text: str | None, what: str, element: Element) -> int:
-    if not _NUMBER.fullmatch(text or ""):
+    if not NUMBER.fullmatch(text or ""):
         raise FormatError(element.sourceline, f"the {what} {text!r} is not a number; mend or remove the record")
     return int(text or "")
 
 
 def _pmid_and_version(element: Element) -> tuple[int, int]:
-    return _number(_text(element), "PMID", element), _number(element.get("Version", "1"), "version", element)
+    return _number(text_of(element), "PMID", element), _number(element.get("Version", "1"), "version", element)
 
 
 def _paper(record: Element) -> Paper | None:
     is_book = record.tag == "PubmedBookArticle"
-    parts = _children(record)
-    document = parts.get("BookDocument" if is_book else "MedlineCitation", _ABSENT)
-    data = parts.get("PubmedBookData" if is_book else "PubmedData", _ABSENT)
-    citation = _children(document)
-    if _text(citation.get("PMID")) is None:
+    parts = children_of(record)
+    document = parts.get("BookDocument" if is_book else "MedlineCitation", ABSENT)
+    data = parts.get("PubmedBookData" if is_book else "PubmedData", ABSENT)
+    citation = children_of(document)
+    if text_of(citation.get("PMID")) is None:
         return None
     pmid, version = _pmid_and_version(citation["PMID"])
 
-    body = document if is_book else citation.get("Article", _ABSENT)
-    article = _children(body)
-    venue = _children(article.get("Book" if is_book else "Journal"))
-    published = (venue if is_book else _children(venue.get("JournalIssue"))).get("PubDate")
-    ids = _article_ids(_children(data).get("ArticleIdList"))
-    title = _text(article.get("ArticleTitle")) or _text(venue.get("BookTitle"))
+    body = document if is_book else citation.get("Article", ABSENT)
+    article = children_of(body)
+    venue = children_of(article.get("Book" if is_book else "Journal"))
+    published = (venue if is_book else children_of(venue.get("JournalIssue"))).get("PubDate")
+    ids = _article_ids(children_of(data).get("ArticleIdList"))
+    title = text_of(article.get("ArticleTitle")) or text_of(venue.get("BookTitle"))
     if title in (None, "[Not Available]."):
-        title = _text(article.get("VernacularTitle")) or title
+        title = text_of(article.get("VernacularTitle")) or title
     return Paper(
         id=f"PMID:{pmid}",
         pmid=pmid,
@@ -98,30 +69,29 @@ def _paper(record: Element) -> Paper | None:
         year=_year(published) or _year(article.get("ArticleDate")),
         title=title,
         abstract=_abstract(article.get("Abstract")),
-        journal=_text(venue.get("Title")),
-        authors=_byline(body) or _byline(article.get("Book", _ABSENT)),
+        journal=text_of(venue.get("Title")),
+        authors=_byline(body) or _byline(article.get("Book", ABSENT)),
         references=_references(document, document if is_book else data),
     )
 
 
 def _year(date: Element | None) -> int | None:
-    parts = _children(date)
-    match = _YEAR.search(_text(parts.get("Year")) or _text(parts.get("MedlineDate")) or "")
-    return int(match[0]) if match else None
+    parts = children_of(date)
+    return year_in(text_of(parts.get("Year")) or text_of(parts.get("MedlineDate")))
 
 
 def _date(date: Element | None) -> int | None:
     if date is None:
         return None
-    parts = _children(date)
-    digits = "".join((_text(parts.get(tag)) or "").zfill(2) for tag in ("Year", "Month", "Day"))
+    parts = children_of(date)
+    digits = "".join((text_of(parts.get(tag)) or "").zfill(2) for tag in ("Year", "Month", "Day"))
     return _number(digits, "revision date", date)
 
 
 def _abstract(abstract: Element | None) -> str | None:
     if abstract is None:
         return None
-    sections = ((part.get("Label"), _text(part)) for part in abstract.iterchildren("AbstractText"))
+    sections = ((part.get("Label"), text_of(part)) for part in abstract.iterchildren("AbstractText"))
     return (
         "\n".join(f"{label}: {text}" if label and label != "UNLABELLED" else text for label, text in sections if text)
         or None
@@ -129,22 +99,22 @@ def _abstract(abstract: Element | None) -> str | None:
 
 
 def _article_ids(id_list: Element | None) -> dict[str, str]:
-    ids = {}
+    pmid = pmcid = doi = None
     for element in () if id_list is None else id_list:
         kind, value = element.get("IdType", "pubmed"), (element.text or "").strip()
-        if kind == "pubmed" and _NUMBER.fullmatch(value):
-            ids["PMID"] = str(int(value))
+        if kind == "pubmed" and NUMBER.fullmatch(value):
+            pmid = value
         elif kind in ("pmc", "pmcid") and value:
-            ids["PMC"] = "PMC" + value.upper().removeprefix("PMC")
+            pmcid = value
         elif kind == "doi" and value:
-            ids["DOI"] = value
-    return ids
+            doi = value
+    return paper_ids(pmid, pmcid, doi)
 
 
 def _located_doi(article: Element) -> str | None:
     for location in article.iterchildren("ELocationID"):
         if location.get("EIdType") == "doi" and location.get("ValidYN") != "N":
-            return _text(location)
+            return text_of(location)
     return None
 
 
@@ -152,12 +122,12 @@ def _references(document: Element, holder: Element) -> list[str]:
     cited = []
     for reference_list in holder.iterchildren("ReferenceList"):
         for id_list in reference_list.iter("ArticleIdList"):
-            ids = _article_ids(id_list)
-            cited += [f"{kind}:{ids[kind]}" for kind in ("PMID", "PMC", "DOI") if kind in ids][:1]
+            if paper := preferred_id(_article_ids(id_list)):
+                cited.append(paper)
     # Until 2018, citations stood among the comments and corrections.
     for link_list in document.iterchildren("CommentsCorrectionsList"):
         for link in link_list:
-            if link.get("RefType") == "Cites" and (pmid := _text(link.find("PMID"))):
+            if link.get("RefType") == "Cites" and (pmid := text_of(link.find("PMID"))):
                 cited.append(f"PMID:{pmid}")
     return list(dict.fromkeys(cited))
 
@@ -180,17 +150,15 @@ def _author(author: Element) -> Byline | None:
     for child in author:
         tag = child.tag
         if tag == "AffiliationInfo":
-            affiliations += [text for part in child.iterchildren("Affiliation") if (text := _text(part))]
+            affiliations += [text for part in child.iterchildren("Affiliation") if (text := text_of(part))]
         elif tag != "Identifier":
-            fields[tag] = _text(child)
-        elif child.get("Source") == "ORCID" and (match := _ORCID.search((child.text or "").upper())):
-            orcid = "-".join(match.groups())
+            fields[tag] = text_of(child)
+        elif child.get("Source") == "ORCID":
+            orcid = orcid_in(child.text) or orcid
     last_name = fields.get("LastName") or fields.get("CollectiveName")
     if not last_name:
         return None
     forenames = fields.get("ForeName")
-    initials = fields.get("Initials")
-    if forenames and not initials:
-        initials = "".join(word[0] for word in re.findall(r"\w+", forenames)[:2]).upper() or None
+    initials = fields.get("Initials") or initials_of(forenames)
     is_group = not fields.get("LastName")
     return Byline(last_name, initials, fields.get("Suffix"), forenames, orcid, affiliations, is_group)
