@@ -101,7 +101,7 @@ def _readable_lines(path: Path) -> int:
         with igzip.open(path) as stream:  # type: ignore[no-untyped-call]
             while block := stream.read1(256):
                 lines += block.count(b"\n")
-    except (*DAMAGE, OSError):
+    except DAMAGE:
         pass
     return lines
 

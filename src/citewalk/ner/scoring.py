@@ -105,7 +105,8 @@ class _Comparison:
 
     def _tokens_in(self, spans: _Spans) -> _Spans:
         tokens = np.column_stack([self._tokens.starts, self._tokens.ends])
-        return tokens[_overlaps(tokens, spans)]
+        covered: _Spans = tokens[_overlaps(tokens, spans)]
+        return covered
 
     def _tally(self, *columns: _Spans) -> Counts:
         owners: Iterator[Offsets] = (np.searchsorted(self._origins, spans[:, 0], "right") - 1 for spans in columns)

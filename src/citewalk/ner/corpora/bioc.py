@@ -89,7 +89,7 @@ def _content(document: Element, usual: SectionKind, check: OffsetCheck) -> tuple
             end = start + len(passage.text)
             own.append((passage, start))
             if passage.text.strip():
-                sections.append(Section(kind, start, end))
+                sections.append(Section(kind, start, start + len(passage.text.rstrip())))
         mentions += [_mention(annotation, own, check) for annotation in element.iter("annotation")]
         placed += own
     mentions += [_mention(annotation, placed, check) for annotation in document.iterchildren("annotation")]

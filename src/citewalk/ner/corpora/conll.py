@@ -54,22 +54,24 @@ def recognises(head: str) -> bool:
 
 
 def read(file: File, opened: Opened, check: OffsetCheck) -> Iterator[Document]:
-    layout = _layout(opened.head)
+    layout, stem = _layout(opened.head), file.stem
     is_own = opened.head.lstrip().startswith(OWN_MARK)
     build = _placed_document if is_own else _document
-    count, name = 0, None
+    # wikigold puts its marks after the documents.
+    is_open = "\n-DOCSTART-" in opened.head and not opened.head.lstrip().startswith(("-DOCSTART-", "#"))
+    count, name = (1, f"{stem}:1") if is_open else (0, None)
     sentences: list[_Sentence] = []
     for item in _items(opened.stream, layout):
         if isinstance(item, str):
             if name and (sentences or is_own):
                 yield build(name, sentences, layout)
             count += 1
-            name, sentences = item or f"{file.stem}:{count}", []
+            name, sentences = item or f"{stem}:{count}", []
         elif name:
             sentences.append(item)
         else:
             count += 1
-            yield build(f"{file.stem}:{count}", [item], layout)
+            yield build(f"{stem}:{count}", [item], layout)
     if name and (sentences or is_own):
         yield build(name, sentences, layout)
 

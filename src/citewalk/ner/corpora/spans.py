@@ -13,7 +13,7 @@ UNTYPED = "ENTITY"
 Span = tuple[int, int]
 
 _REACH = 10
-_ENOUGH_TO_JUDGE = 50
+_ENOUGH_TO_JUDGE = 500
 _CONFIDENCE = re.compile(r"0|1|[01]\.\d+|\d(\.\d+)?e-\d+")
 
 
@@ -33,11 +33,15 @@ def fits(text: str, pieces: Sequence[Span], quoted: str | None) -> bool:
     return not quoted or found == quoted or "".join(found.split()) == "".join(quoted.split())
 
 
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).casefold()
+
+
 class OffsetCheck:
     """Mends or drops the odd mention with bad offsets, and refuses a file in which most are bad."""
 
     def __init__(self) -> None:
-        self._moved = self._dropped = 0
+        self._mended = self._dropped = 0
         self._first: InputFileError | None = None
         self.begin(Path())
 
@@ -67,8 +71,11 @@ class OffsetCheck:
             self.judge()
         for place in sorted(range(max(start - _REACH, 0), start + _REACH + 1), key=lambda place: abs(place - start)):
             if quoted and text.startswith(quoted, place):
-                self._moved += 1
+                self._mended += 1
                 return place, place + len(quoted)
+        if quoted and 0 <= start < end <= len(text) and _letters(text[start:end]) == _letters(quoted):
+            self._mended += 1
+            return start, end
         self._dropped += 1
         return None
 
@@ -82,6 +89,6 @@ class OffsetCheck:
         if self._first is None:
             return None
         return (
-            f"mentions with bad offsets: {self._moved + self._dropped:,}, of which {self._moved:,} were moved to their "
-            f"text nearby and {self._dropped:,} left out (first in {self._first})"
+            f"mentions with bad offsets: {self._mended + self._dropped:,}, of which {self._mended:,} were matched to "
+            f"the text nearby and {self._dropped:,} left out (first in {self._first})"
         )

@@ -17,6 +17,7 @@ from citewalk.text.document import Document, Mention, Section, SectionKind
 SUFFIXES = (".ann", ".a1")
 PMID_MAP = "conversion/MUID-PMID-map.txt"
 
+_LONGEST_ABSTRACT = 6_000
 _ENTITY = re.compile(r"(T\S*)[\t ]+(\S+)[\t ]+(\d{1,12}[\t ]+\d{1,12}(?:;\d{1,12} \d{1,12})*)(?:[\t ](.*))?")
 _NORMALISATION = re.compile(r"N\S*\t\S+ (?:Annotation:)?(T\S*) (?:Referent:)?(\S+)")
 _OTHER_LINE = re.compile(r"([REAMN]\d+|#\S*|\*)(\s|$)")
@@ -91,7 +92,9 @@ def _without_returns(saved: str, entities: list[_Entity]) -> list[_Entity]:
 
 def _sections(name: str, text: str, paper: str | None) -> list[Section]:
     lines = line_spans(text)
-    if name.endswith("-TIAB") or (paper and paper.startswith("PMID:") and len(lines) == 2):
+    if name.endswith("-TIAB") or (
+        paper and paper.startswith("PMID:") and len(lines) > 1 and len(text) < _LONGEST_ABSTRACT
+    ):
         return [Section("abstract" if number else "title", *line) for number, line in enumerate(lines)]
     kind: SectionKind = "caption" if "-Caption" in name else "body"
     return [Section(kind, *line) for line in lines]
