@@ -18,6 +18,8 @@ from citewalk.graph.snapshot_cache import current_snapshot
 from citewalk.graph.stores import open_store
 from citewalk.graph.stores.base import Rows
 from citewalk.graph.walks.threads import Workers
+from citewalk.ner.linking.results import LinkedPaper
+from citewalk.ner.linking.settings import LinkOptions, LinkSettings
 from citewalk.predict import turned
 from citewalk.predict.models import LEARNED, MODELS, TRAINED
 from citewalk.predict.recommender import Recommender
@@ -34,6 +36,8 @@ from citewalk.text.document import Document
 if TYPE_CHECKING:
     from citewalk.graph.load import LoadReport
     from citewalk.ner.genes.expectations import Expectations
+    from citewalk.ner.linking.linker import Linker
+    from citewalk.ner.tagger import Tagger
     from citewalk.studies.evaluation import Evaluation
     from citewalk.studies.own_rankers import OwnRanker
 
@@ -67,7 +71,7 @@ class Graph:
         self._progress = progress
         self._snapshot: tuple[str, Snapshot] | None = None
         self._recommender_on = lru_cache(maxsize=4)(self._make_recommender)
-        self._expectations_on = lru_cache(maxsize=2)(self._make_expectations)
+        self._linker_on = lru_cache(maxsize=1)(self._make_linker)
 
     def __repr__(self) -> str:
         return f"citewalk.open({self._store.name!r})"
@@ -216,12 +220,23 @@ class Graph:
         ids = None if papers is None else [lookup.id_of("papers", typed) for typed, _ in weighted(papers)]
         return texts.documents(self._store, ids, self._progress)
 
-    def expectations(self, hide_later: bool) -> "Expectations":
-        """The genes that documents' authors lead to, for a tagger. A document's own gene links never count.
+    def labelled_abstracts(self) -> list[Document]:
+        """The graph's abstracts with `Gene` mentions that follow from their curated genes, to train a tagger on."""
+        return self._linker().label(list(self.documents()))
 
-        With `hide_later`, neither does anything from the document's year on.
-        """
-        return self._expectations_on(self._recommender(None).lookup, hide_later)
+    def link(
+        self, documents: Iterable[Document], tagger: "Tagger | None" = None, **options: Unpack[LinkOptions]
+    ) -> Iterator[LinkedPaper]:
+        """The genes of each document, by id. Nothing is written to the graph. `LinkOptions` describes the rest."""
+        return self._linker().link(documents, tagger and partial(tagger.tag, graph=self), LinkSettings(**options))
+
+    def draft_genes(self, documents: Iterable[Document], *, before: int | None = None) -> dict[str, float]:
+        """The genes that a draft names and a walk can start from, weighted by confidence, for `recommend`."""
+        return self._linker().seeds(documents, self._recommender(before).snapshot)
+
+    def expectations(self, hide_later: bool) -> "Expectations":
+        """The genes that documents' authors lead to, without their own gene links, and perhaps their years on."""
+        return self._linker().expectations(hide_later)
 
     def evaluate(
         self,
@@ -260,17 +275,19 @@ class Graph:
     def _recommender(self, before: int | None) -> Recommender:
         if self._snapshot is None or self._snapshot[0] != self._store.revision():
             self._recommender_on.cache_clear()
-            self._expectations_on.cache_clear()
             self._snapshot = current_snapshot(self._store, self._progress)
         return self._recommender_on(self._snapshot[1], before)
 
     def _make_recommender(self, snapshot: Snapshot, before: int | None) -> Recommender:
         return Recommender(snapshot if before is None else snapshot.before(before), self._shelf, self._annotated_genes)
 
-    def _make_expectations(self, lookup: Lookup, hide_later: bool) -> "Expectations":
-        from citewalk.ner.genes.expectations import Expectations  # Numba would slow the start of other commands
+    def _linker(self) -> "Linker":
+        return self._linker_on(self._recommender(None).lookup)
 
-        return Expectations(lookup.snapshot, lookup, hide_later)
+    def _make_linker(self, lookup: Lookup) -> "Linker":
+        from citewalk.ner.linking.linker import Linker  # Numba would slow the start of every other command
+
+        return Linker(lookup, partial(stats.taxa, self._store), self._progress)
 
     def _annotated_genes(self, term: str) -> list[tuple[str, int | None]]:
         return [(row["gene_id"], row["first_year"]) for row in self.query("term-genes", {"term": term})]

@@ -24,6 +24,9 @@ def recommend(
     everyone: Annotated[bool, typer.Option("--all", help="A query for each author in the graph.")] = False,
     gene: Annotated[list[str] | None, typer.Option("--gene", metavar="GENE", help="Add a gene to the query.")] = None,
     paper: Annotated[list[str] | None, typer.Option(metavar="PMID", help="Add a paper to the query.")] = None,
+    text: Annotated[
+        Path | None, typer.Option(metavar="FILE", readable=False, help="Add the genes that this draft names.")
+    ] = None,
     model: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Default: learned, or full with a walk's options. A wrong name lists all."),
@@ -80,6 +83,10 @@ def recommend(
         "walk": citewalk.WalkOptions(restart, steps, tolerance, weighted(weight), half_life),
     }
     with opened(db) as graph:
+        if text:
+            named = graph.draft_genes(citewalk.read_documents([text]), before=before)
+            note(f"genes of {text} in the query: {', '.join(named) or 'none'}")
+            settings["genes"] = named | settings["genes"]
         screened = graph.read_genes(candidates) if candidates else None
         settings["only"] = citewalk.GeneFilter(term or (), screened, max_papers)
         if is_batch:

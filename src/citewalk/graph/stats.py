@@ -13,3 +13,8 @@ _COUNTS = {
 
 def count(store: Store) -> dict[str, int]:
     return {name: store.read(cypher).rows[0][0] or 0 for name, cypher in _COUNTS.items()}
+
+
+def taxa(store: Store) -> list[int | None]:
+    """The organisms that the graph's genes belong to."""
+    return [taxon for [taxon] in store.read(f"{schema.GENE.match} RETURN DISTINCT n.taxon").rows]

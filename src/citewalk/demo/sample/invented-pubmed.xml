@@ -5,7 +5,7 @@
  <MedlineCitation><PMID Version="1">990000001</PMID><Article>
   <Journal><JournalIssue><PubDate><Year>2015</Year></PubDate></JournalIssue><Title>Journal of Invented Baking</Title></Journal>
   <ArticleTitle>[Invented] <i>FIZ1</i> senses the size of bubbles.</ArticleTitle>
-  <Abstract><AbstractText>This invented paper is about FIZ1.</AbstractText></Abstract>
+  <Abstract><AbstractText>Invented yeast cells that lack <i>FIZ1</i> blow bubbles of every size. Fiz1p, also called fizzin, sits on the rim of each bubble.</AbstractText></Abstract>
   <AuthorList>
    <Author><LastName>Mossgrove</LastName><ForeName>Tobias R</ForeName><Initials>TR</Initials></Author>
    <Author><LastName>Quillfeather</LastName><ForeName>Ada</ForeName><Initials>A</Initials></Author>
@@ -16,7 +16,7 @@
  <MedlineCitation><PMID Version="1">990000002</PMID><Article>
   <Journal><JournalIssue><PubDate><Year>2016</Year></PubDate></JournalIssue><Title>Journal of Invented Baking</Title></Journal>
   <ArticleTitle>[Invented] <i>FIZ2</i> holds the bubble sensor in place.</ArticleTitle>
-  <Abstract><AbstractText>This invented paper is about FIZ1 and FIZ2.</AbstractText></Abstract>
+  <Abstract><AbstractText>In invented <i>fiz2Δ</i> cells the sensor drifts away. Fiz2p binds Fiz1p, and the <i>fiz1-4</i> allele weakens that bond.</AbstractText></Abstract>
   <AuthorList>
    <Author><LastName>Núñez-Farthing</LastName><ForeName>Inés</ForeName><Initials>I</Initials></Author>
    <Author><LastName>Mossgrove</LastName><ForeName>Tobias R</ForeName><Initials>TR</Initials></Author>
@@ -53,7 +53,7 @@
  <MedlineCitation><PMID Version="1">990000005</PMID><Article>
   <Journal><JournalIssue><PubDate><Year>2017</Year></PubDate></JournalIssue><Title>Journal of Invented Baking</Title></Journal>
   <ArticleTitle>[Invented] <i>FIZ3</i> releases ripe bubbles.</ArticleTitle>
-  <Abstract><AbstractText>This invented paper is about FIZ2 and FIZ3.</AbstractText></Abstract>
+  <Abstract><AbstractText>The invented kinase Fiz3 lets go of a bubble once Fiz2 holds it. A second copy of <i>FIZ3</i> makes dough foam.</AbstractText></Abstract>
   <AuthorList>
    <Author><LastName>van der Wisp</LastName><ForeName>Joris</ForeName><Initials>J</Initials></Author>
    <Author><LastName>Hollowquist</LastName><ForeName>Freya</ForeName><Initials>F</Initials></Author>
@@ -67,7 +67,7 @@
  <MedlineCitation><PMID Version="1">990000006</PMID><Article>
   <Journal><JournalIssue><PubDate><Year>2018</Year></PubDate></JournalIssue><Title>Journal of Invented Baking</Title></Journal>
   <ArticleTitle>[Invented] <i>LOF2</i> is a partner of <i>LOF1</i>.</ArticleTitle>
-  <Abstract><AbstractText>This invented paper is about LOF1 and LOF2.</AbstractText></Abstract>
+  <Abstract><AbstractText>The invented Lof1/2 complex binds DNA in warm dough. We show that <i>RIS9</i> is the same gene as <i>LOF2</i>.</AbstractText></Abstract>
   <AuthorList>
    <Author><LastName>Okonbright</LastName><ForeName>Chidi</ForeName><Initials>C</Initials></Author>
    <Author><LastName>Núñez-Farthing</LastName><ForeName>Inés</ForeName><Initials>I</Initials></Author>
@@ -138,7 +138,7 @@
  <MedlineCitation><PMID Version="1">990000011</PMID><Article>
   <Journal><JournalIssue><PubDate><Year>2020</Year></PubDate></JournalIssue><Title>Journal of Invented Baking</Title></Journal>
   <ArticleTitle>[Invented] <i>FIZ4</i> opposes <i>FIZ3</i>.</ArticleTitle>
-  <Abstract><AbstractText>This invented paper is about FIZ3 and FIZ4.</AbstractText></Abstract>
+  <Abstract><AbstractText>The invented yeast phosphatase Pop91 undoes the work of Fiz3p. Unlike human LOF3, it does not mind the cold.</AbstractText></Abstract>
   <AuthorList>
    <Author><LastName>van der Wisp</LastName><ForeName>Joris</ForeName><Initials>J</Initials></Author>
    <Author><LastName>Hollowquist</LastName><ForeName>Freya</ForeName><Initials>F</Initials></Author>
@@ -198,7 +198,7 @@
  <MedlineCitation><PMID Version="1">990000015</PMID><Article>
   <Journal><JournalIssue><PubDate><Year>2022</Year></PubDate></JournalIssue><Title>Journal of Invented Baking</Title></Journal>
   <ArticleTitle>[Invented] A screen for loaves that fail in the cold.</ArticleTitle>
-  <Abstract><AbstractText>This invented paper is about CRU1 and LOF3 and YZD003W.</AbstractText></Abstract>
+  <Abstract><AbstractText>We baked invented deletion strains in the cold. Loaves without <i>CRU1</i>, <i>LOF3</i> or YZD003W fell flat.</AbstractText></Abstract>
   <AuthorList>
    <Author><LastName>Tanglewood</LastName><ForeName>Mei</ForeName><Initials>M</Initials></Author>
    <Author><LastName>Brindlemarsh</LastName><ForeName>Sunniva</ForeName><Initials>S</Initials></Author>

@@ -1,0 +1,1 @@
+"""From the names in a paper to the ids of its genes."""
