@@ -10,7 +10,7 @@ import tempfile
 import time
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import pairwise
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -21,6 +21,7 @@ import citewalk
 from benchmarks.timing import header, row
 
 ABSTRACT_CORPORA = ("gnormplus", "bionlp13-pc", "bionlp11-epi", "jnlpba", "aimed")
+SENTENCE_CORPORA = ("bc2gm", "bioinfer")
 RESAMPLES = 10_000
 BANDS = (0, 0.25, 0.5, 0.7, 0.85, 1)
 TIMED = 5_000
@@ -38,6 +39,24 @@ def curated_genes(graph: citewalk.Graph) -> Genes:
     for paper, gene in graph.query("MATCH (p:Paper)-[:MENTIONS]->(g:Gene) RETURN p.id, g.id").rows:
         genes[paper].add(gene)
     return dict(genes)
+
+
+def held_by(corpora: Iterable[str], data: Path, papers: Container[str]) -> dict[str, list[citewalk.Document]]:
+    held = defaultdict(list)
+    with warnings.catch_warnings(action="ignore", category=citewalk.CitewalkWarning):  # about labels, unused here
+        for document in citewalk.read_documents([data / "corpora" / name for name in corpora]):
+            if document.paper in papers:
+                held[document.paper].append(document)
+    return held
+
+
+def loose_sentences(graph: citewalk.Graph, data: Path) -> list[citewalk.Document]:
+    """More development text: the few sentences that the corpora hold of other papers, joined for each paper."""
+    others = curated_genes(graph).keys() - {document.id for document in graph.documents()}
+    return [
+        citewalk.Document(paper, " ".join(part.text for part in parts), paper=paper)
+        for paper, parts in held_by(SENTENCE_CORPORA, data, others).items()
+    ]
 
 
 def record(graph: citewalk.Graph, paper: str, document: citewalk.Document) -> str:
@@ -74,11 +93,7 @@ def record(graph: citewalk.Graph, paper: str, document: citewalk.Document) -> st
 def load(graph: citewalk.Graph, data: Path, scratch: Path) -> None:
     """The yeast network, and the abstracts that the corpora hold for its papers."""
     graph.ingest(sorted((data / "yeast").glob("*.gz")))
-    curated, texts = curated_genes(graph), {}
-    with warnings.catch_warnings(action="ignore", category=citewalk.CitewalkWarning):  # about labels, unused here
-        for document in citewalk.read_documents([data / "corpora" / name for name in ABSTRACT_CORPORA]):
-            if document.paper in curated:
-                texts.setdefault(document.paper, document)
+    texts = {paper: parts[0] for paper, parts in held_by(ABSTRACT_CORPORA, data, curated_genes(graph)).items()}
     before, records = graph.stats(), "".join(record(graph, *item) for item in texts.items())
     (scratch / "abstracts.xml").write_text(f"<PubmedArticleSet>\n{records}</PubmedArticleSet>\n", "utf-8")
     graph.ingest(scratch / "abstracts.xml")
@@ -151,10 +166,20 @@ def calibration(papers: list["citewalk.LinkedPaper"], curated: Genes) -> None:
     print(f"\nOf {len(suggested)} genes suggested and not named, {sum(suggested)} are curated.")
 
 
+def choices(papers: Iterable["citewalk.LinkedPaper"], curated: Genes) -> str:
+    """Of the names of several genes, where curators chose some of those and not all."""
+    right = []
+    for paper in papers:
+        for gene in (*paper.genes, *paper.doubtful):
+            chosen = [one.gene_id in curated[paper.document] for one in (gene, *gene.alternatives)]
+            right += chosen[:1] if any(chosen) and not all(chosen) else []
+    return f"{sum(right)} of {len(right)}"
+
+
 def score(graph: citewalk.Graph, documents: list[citewalk.Document], model: Path | None, seed: int) -> None:
     everything = curated_genes(graph)
     curated = {document.id: everything[document.id] for document in documents}
-    print(f"{len(documents)} abstracts with {sum(map(len, curated.values()))} curated links")
+    print(f"{len(documents)} papers with {sum(map(len, curated.values()))} curated links")
     linked = list(graph.link(documents, hide_later=True))
     lookups = {"Lookup": look_up(graph, documents, "all"), "Lookup, symbols first": look_up(graph, documents, "symbol")}
     linkers = {"Linker, no graph": found_genes(graph.link(documents, use_walks=False)), "Linker": found_genes(linked)}
@@ -166,6 +191,9 @@ def score(graph: citewalk.Graph, documents: list[citewalk.Document], model: Path
         pairs.append(("Linker with the tagger", "Linker"))
     compare(lookups | linkers, curated, pairs, seed)
     calibration(linked, curated)
+    for walks in (False, True):
+        papers = graph.link(documents, hide_later=True, use_walks=walks, min_confidence=0)
+        print(f"Ambiguous names settled rightly {'with' if walks else 'without'} the graph: {choices(papers, curated)}")
 
 
 def time_batch(graph: citewalk.Graph, documents: list[citewalk.Document]) -> None:
@@ -184,7 +212,9 @@ def time_batch(graph: citewalk.Graph, documents: list[citewalk.Document]) -> Non
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds the folders yeast and corpora")
-    parser.add_argument("--test", action="store_true", help="score the test half, not the development half")
+    texts = parser.add_mutually_exclusive_group()
+    texts.add_argument("--sentences", action="store_true", help="score loose sentences, which are development text")
+    texts.add_argument("--test", action="store_true", help="score the test half, not the development half")
     parser.add_argument("--model", type=Path, help="also link with this tagger")
     parser.add_argument("--db", type=Path, help="keep the graph here, and load it only once")
     parser.add_argument("--seed", type=int, default=2009, help="of the bootstrap")
@@ -195,9 +225,12 @@ def main() -> None:
         with citewalk.open(db) as graph:
             if is_new:
                 load(graph, arguments.data, Path(folder))
-            documents = [document for document in graph.documents() if is_test(document.id) == arguments.test]
-            score(graph, documents, arguments.model, arguments.seed)
-            time_batch(graph, documents)
+            if arguments.sentences:
+                score(graph, loose_sentences(graph, arguments.data), arguments.model, arguments.seed)
+            else:
+                documents = [document for document in graph.documents() if is_test(document.id) == arguments.test]
+                score(graph, documents, arguments.model, arguments.seed)
+                time_batch(graph, documents)
 
 
 if __name__ == "__main__":

@@ -100,6 +100,8 @@ def test_an_abbreviation_must_stand_for_the_gene(bakery):
     ("text", "found", "foreign", "species"),
     [
         ("Yeast LOF1 resembles human FIZ1", "LOF1", "FIZ1", ["human"]),
+        ("In yeast, human LOF2, FIZ3 and FIZ1 bind LOF1", "LOF1", "FIZ1 FIZ3 LOF2", ["human"]),
+        ("hFiz1 and Lof1", "LOF1", "FIZ1", ["human"]),
         ("hFiz1 and ScLof1", "LOF1", "FIZ1", ["human"]),
         ("the S. pombe bubble protein Fiz1", "", "FIZ1", ["S. pombe"]),
         ("fission yeast fiz1", "", "FIZ1", ["S. pombe"]),

@@ -84,7 +84,7 @@ class NameFinder:
         candidates = self._candidates(tokens)
         for place, document in enumerate(tokens.documents):
             text, named, namings = document.text, species.species_in(document.text), []
-            covered_to, words_to = 0, 0
+            covered_to, words_to, owned = 0, 0, None
             for start, end, sentence, phrase, bent in candidates.get(place, ()):
                 if start < covered_to:
                     continue
@@ -94,14 +94,15 @@ class NameFinder:
                 if name is None or (start < words_to and name.shape != "distinct"):
                     continue
                 form: Form = "mutant" if is_mutant else "protein" if is_protein else "plain"
-                owner = (bent and bent.species) or species.owner(text, start, end, named)
-                first = Naming(start, end, sentence, name, form, owner)
+                owner = species.owner(text, start, end, named, owned)
+                first = Naming(start, end, sentence, name, form, (bent and bent.species) or owner)
                 if name.shape == "spelled out":
                     namings.append(first._replace(form="plain"))
                     words_to = end
                 else:
                     namings += self._with_list(first, spelling, text)
                     covered_to = namings[-1].end
+                    owned = species.Named(start, covered_to, owner) if owner else None
             prefixed = {naming.species for naming in namings if naming.species}
             yield Found(namings, {one.species for one in named} | prefixed)
 

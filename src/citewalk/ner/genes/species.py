@@ -1,6 +1,7 @@
 """Which organism a text gives a name to."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -46,9 +47,9 @@ _ANY = "|".join(f"({species.words})" for species in SPECIES)
 _WORDS = re.compile(rf"\b(?:{_ANY})\b", re.IGNORECASE)
 _STARTS_ANEW = r"(?:of|to|in|and|or|but|with|by|for|from|as|than|that|the|is|are|has|have|\w+s|\w+ed|\w+log(?:ue)?)\b"
 # "human FIZ1" and "the human bubble sensor FIZ1", but not "a human homolog of FIZ1".
-_BEFORE_A_NAME = re.compile(rf"(?: (?!{_STARTS_ANEW})[\w-]+){{0,3}} | (?:\w+log(?:ue)?),? \(?")
+_BEFORE_A_NAME = re.compile(rf"(?: (?!{_STARTS_ANEW})[\w-]{{1,30}}){{0,3}} | (?:\w+log(?:ue)?),? \(?")
+_IN_A_SERIES = re.compile("[/-]|(?:,|,? and|,? or) ")
 _AFTER_A_NAME = re.compile(r"(?: (?:gene|protein))? (?:of|from) (?:the )?")
-_REACH = 60
 
 
 class Named(NamedTuple):
@@ -65,12 +66,11 @@ def species_in(text: str) -> list[Named]:
     return [Named(*match.span(), SPECIES[(match.lastindex or 0) - 1].name) for match in _WORDS.finditer(text)]
 
 
-def owner(text: str, start: int, end: int, named: list[Named]) -> str | None:
-    """The species that the words around a name give it to."""
-    for other in reversed(named):
-        if 0 < start - other.end < _REACH and _BEFORE_A_NAME.fullmatch(text, other.end, start):
-            return other.species
-    for other in named:
-        if 0 < other.start - end < _REACH and _AFTER_A_NAME.fullmatch(text, end, other.start):
-            return other.species
-    return None
+def owner(text: str, start: int, end: int, named: list[Named], previous: Named | None) -> str | None:
+    """The species that the words around a name give it to. `previous` is the last name that they gave to one."""
+    after = bisect_left(named, (end,))
+    if after and _BEFORE_A_NAME.fullmatch(text, named[after - 1].end, start):
+        return named[after - 1].species
+    if after < len(named) and _AFTER_A_NAME.fullmatch(text, end, named[after].start):
+        return named[after].species
+    return previous.species if previous and _IN_A_SERIES.fullmatch(text, previous.end, start) else None

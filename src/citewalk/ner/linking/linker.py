@@ -131,7 +131,7 @@ class Linker:
         found_genes, doubtful_genes, foreign_genes = (
             [self._gene(verdict, reading.document, tokens) for verdict in part] for part in (found, doubtful, foreign)
         )
-        unknown = _unknown_names(reading)
+        unknown = reading.unknown_names()
         return LinkedPaper(reading.document.id, found_genes, doubtful_genes, foreign_genes, suggested, unknown)
 
     def _gene(self, verdict: Verdict, document: Document, tokens: Tokens) -> LinkedGene:
@@ -160,12 +160,3 @@ def _ranks(genes: NDArray[np.int64]) -> dict[int, int]:
 
 def _gene_mentions(document: Document) -> Sequence[Mention]:
     return [mention for mention in document.mentions if _GENE_LABEL.search(mention.label)]
-
-
-def _unknown_names(reading: Reading) -> list[str]:
-    unknown = (
-        mention
-        for mention in reading.tagged or ()
-        if not any(naming.start < mention.end and mention.start < naming.end for naming in reading.found.namings)
-    )
-    return list(dict.fromkeys(map(reading.document.text_of, unknown)))

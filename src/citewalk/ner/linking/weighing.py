@@ -26,7 +26,7 @@ _IN_A_COMPARISON = -1.5
 _IN_A_PAPER_ON_OTHERS = -1.0
 _OF_ANOTHER_SPECIES = -2.0
 _AN_ABBREVIATION = 2.0
-_TAGGED = 1.0
+_NOT_TAGGED = -1.0
 _DESCRIBES_ANOTHER = -1.5  # a spelled-out name, when a sure gene's description has its words
 _PER_DOUBLING_OF_MENTIONS = 0.4
 _PER_DOUBLING_OF_USERS = 0.25
@@ -102,6 +102,12 @@ class Reading:
                 ]
         return (self._verdict(gene, items) for gene, items in supports.items())
 
+    def unknown_names(self) -> list[str]:
+        """What was tagged, and has no gene's name in it."""
+        named = _offsets(self.found.namings)
+        unknown = (mention for mention in self.tagged or () if named.isdisjoint(range(mention.start, mention.end)))
+        return list(dict.fromkeys(map(self.document.text_of, unknown)))
+
     def _meant(self, name: Name, shares: Mapping[int, float]) -> list[Sense]:
         """The likeliest sense. Two copies of a gene share an alias such as "histone H4", and it then means both."""
         best, is_alias = max(shares, key=shares.__getitem__), not _is_own(name.senses[0].kind)
@@ -156,8 +162,7 @@ class Reading:
         if _COMPARISON.match(self.document.text, naming.end):
             odds += _IN_A_COMPARISON
         if self.tagged is not None and not _is_own_and_distinct(naming.name, naming.name.senses[0]):
-            is_tagged = any(mention.start < naming.end and naming.start < mention.end for mention in self.tagged)
-            odds -= _TAGGED * (not is_tagged)
+            odds += _NOT_TAGGED * self._tagged_offsets.isdisjoint(range(naming.start, naming.end))
         return odds
 
     def _long_form(self, namings: list[Naming]) -> str | None:
@@ -194,12 +199,20 @@ class Reading:
         return namings
 
     @cached_property
+    def _tagged_offsets(self) -> set[int]:
+        return _offsets(self.tagged or ())
+
+    @cached_property
     def _stems(self) -> set[str]:
         return stems(self.document.text)
 
     @cached_property
     def _title_end(self) -> int:
         return next((section.end for section in self.document.sections if section.kind == "title"), 0)
+
+
+def _offsets(spans: Sequence[Naming] | Sequence[Mention]) -> set[int]:
+    return {offset for span in spans for offset in range(span.start, span.end)}
 
 
 def _odds_of_rank(gene: int, ranks: Mapping[int, int]) -> float:
