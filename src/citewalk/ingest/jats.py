@@ -17,7 +17,7 @@ Passage = tuple[SectionKind, str]
 _ENVELOPES = ("pmc-articleset", "OAI-PMH")
 _FLOATS = ("fig", "fig-group", "table-wrap", "table-wrap-group", "supplementary-material", "media")
 _PASSAGES = ("p", "title", "term")
-_BLOCKS = frozenset((*_FLOATS, *_PASSAGES, "list", "def-list", "boxed-text", "disp-quote", "fn", "statement"))
+_BLOCKS = frozenset((*_FLOATS, *_PASSAGES, "list", "def-list", "boxed-text", "disp-quote", "fn", "statement", "sec"))
 _NOT_PROSE = ("tex-math", "{*}annotation", "object-id", "table", "array", "alt-text", "long-desc", "permissions")
 _OWN_DOI = re.compile(r"DOI: ?(https?://(dx\.)?doi\.org/)?10\.\S+")
 _PUBLISHED = ("ppub", "collection", "epub-ppub", "epub", "pub")
@@ -33,7 +33,7 @@ class Article(NamedTuple):
 
 def recognises(head: str) -> bool:
     root = root_tag(head)
-    return root in _ENVELOPES or (root == "article" and re.search(r"<(\w+:)?(front|body)[\s>]", head) is not None)
+    return root in _ENVELOPES or (root == "article" and re.search(r"<(\w+:)?(front|body)[\s/>]", head) is not None)
 
 
 def read(stream: BinaryIO) -> Iterator[Article]:
@@ -92,10 +92,15 @@ def _text(element: Element | None) -> str | None:
     return None if element is None else _squeezed(raw_text(element)) or None
 
 
+def _is_passage(element: Element) -> bool:
+    """Some converters leave out the paragraph around a text."""
+    return element.tag in _PASSAGES or (element.tag in ("abstract", "body") and bool((element.text or "").strip()))
+
+
 def _passages(element: Element, kind: SectionKind) -> Iterator[Passage]:
     if element.tag in _FLOATS:
         kind = "caption"
-    if element.tag not in _PASSAGES:
+    if not _is_passage(element):
         inner = [child for child in element if child.tag != "ref-list"]
     else:
         # A figure or list inside a paragraph follows it, so that no sentence is cut in two.
@@ -120,7 +125,7 @@ def _text_around_blocks(element: Element, blocks: list[Element]) -> str:
 def _abstract(abstract: Element) -> str | None:
     """As PubMed's reader gives it: a line for each part, after its label."""
     lines = []
-    for part in abstract.iterchildren("p", "sec", "list"):
+    for part in [abstract] if _is_passage(abstract) else abstract.iterchildren("p", "sec", "list"):
         texts = [text for kind, text in _passages(part, "abstract") if kind == "abstract"]
         if len(texts) > 1 and _text(part.find("title")):
             texts[0] = texts[0].rstrip(":.") + ":"

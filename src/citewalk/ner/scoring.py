@@ -115,7 +115,8 @@ class _Comparison:
 
 def _is_among(spans: _Spans, others: _Spans) -> _Mask:
     def keys(pairs: _Spans) -> NDArray[np.int64]:
-        return pairs[:, 0] * width + pairs[:, 1] - pairs[:, 0]
+        packed: NDArray[np.int64] = pairs[:, 0] * width + pairs[:, 1] - pairs[:, 0]
+        return packed
 
     width = 1 + max(np.diff(pairs).max(initial=0) for pairs in (spans, others))
     return np.isin(keys(spans), keys(others))

@@ -19,10 +19,11 @@ OWN_MARK = "-DOCSTART-\tid="
 """Opens a document whose columns are token, start, end, identifier, confidence and tag."""
 
 _MARK = re.compile(r"-DOCSTART-(?:\tid=(\S*))?|###(?:MEDLINE:)?(\d+)\s*$|# ?newdoc(?: id ?= ?(.*)|\s*$)")
-_SPACES = re.compile(" +")
 _BARE_LABEL = re.compile(r"[A-Za-z][\w/]+")
+_TELLING_LINES = 40
 _SAMPLED_LINES = 2_000
 _LONGEST_GAP = 1 << 16
+_LONGEST_ROW = 300
 _OWN_WIDTH = 6
 
 
@@ -44,13 +45,16 @@ class _Sentence(NamedTuple):
 def recognises(head: str) -> bool:
     if head.lstrip().startswith("-DOCSTART-"):
         return True
-    # A few lines tell prose from columns, which matters in a folder of many texts.
-    rows = _sample(head, 100)
-    tagged = sum(
-        len(row) <= 12 and any(tag == "O" or (TAG.fullmatch(tag) and "-" in tag) for tag in row[1:]) for row in rows
-    )
-    is_certain = any(row[-1].startswith(("B-", "I-")) and len(row) <= 4 for row in rows)
-    return tagged > len(rows) / (4 if is_certain else 2)
+    rows = _sample(head, _TELLING_LINES)
+    tags = [(len(row), place, cell) for row in rows for place, cell in enumerate(row) if place and _is_telling(cell)]
+    tagged = max(Counter(tag[:2] for tag in tags).values(), default=0)
+    # Prose has its `group O` and its `B-cell` too, but not in one column line after line.
+    is_plain = "\t" not in head and (tagged < 2 or (tagged < len(rows) and all(tag[2] != "O" for tag in tags)))
+    return 3 * tagged > len(rows) and not is_plain
+
+
+def _is_telling(cell: str) -> bool:
+    return cell == "O" or (cell[1:2] == "-" and TAG.fullmatch(cell) is not None)
 
 
 def read(file: File, opened: Opened, check: OffsetCheck) -> Iterator[Document]:
@@ -78,12 +82,12 @@ def read(file: File, opened: Opened, check: OffsetCheck) -> Iterator[Document]:
 
 def _cells(line: str) -> list[str]:
     line = line.rstrip(" \t")
-    return [cell.strip(" ") for cell in line.split("\t")] if "\t" in line else _SPACES.split(line.lstrip(" "))
+    return [cell.strip(" ") for cell in line.split("\t")] if "\t" in line else list(filter(None, line.split(" ")))
 
 
 def _sample(head: str, count: int) -> list[list[str]]:
     lines = head.split("\n", count)[:count]
-    return [_cells(line) for line in lines if line.strip() and not line.startswith(("#", "-DOCSTART-"))]
+    return [_cells(line[:_LONGEST_ROW]) for line in lines if line.strip() and not line.startswith(("#", "-DOCSTART-"))]
 
 
 def _layout(head: str) -> _Layout:

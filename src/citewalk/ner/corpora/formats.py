@@ -24,12 +24,14 @@ _XML: tuple[tuple[Callable[[str], bool], Reader], ...] = (
     (inline.recognises, inline.read),
     (pubmed.recognises, papers.read_pubmed),
 )
-# Labels in a form that no reader takes must not pass for prose.
+# Labels in a form that no reader takes must not pass for prose. A search for `\n` is much faster than one for `^`.
 _STRAY_LABELS = {
-    r"^T\d+\s+\S+\s\d+\s\d+": "these are standoff labels; name the file NAME.ann, and put its text in NAME.txt",
-    r"^[^|\s]+\|\d+ \d+\|": "these are BC2GM labels; name the file GENE.eval, and give the sentences' file beside it",
+    r"\nT\d+\s+\S+\s\d+\s\d+": "these are standoff labels; name the file NAME.ann, and put its text in NAME.txt",
+    r"\n[^|\s]+\|\d+ \d+\|": "these are BC2GM labels; name the file GENE.eval, and give the sentences' file beside it",
     r"</(Protname|cons|term|prot)>": "these inline labels are not in GENIA's or Yapex's XML; convert them to standoff",
-    r'^(\S+[,;|/]"?(O|[BI]-\S+)"?\n){3}': "these tags are not in columns; part each token from its tag by a tab",
+    r'\n(\S+[,;|/\t]"?(O|[BI]-\S+)"?\n){3}': "these tags are not in columns; write token, tab and tag, without quotes",
+    r"\n((O|[BI]-\S+)[\t ]\S+\n){3}": "these tags come before their tokens; write token, tab and tag",
+    r'\n\{"\w+": ?.*\}$': "this JSON has other text before it; leave only one object on each line",
 }
 _STRAY_PATTERNS = [(re.compile(pattern, re.MULTILINE), cause) for pattern, cause in _STRAY_LABELS.items()]
 _SEARCHED_CHARACTERS = 4_000
@@ -60,8 +62,8 @@ def reader_for(file: File, head: str) -> Reader:
         return bc2gm.read
     if conll.recognises(head):
         return conll.read
-    opening = head[:_SEARCHED_CHARACTERS]
+    opening = "\n" + head[:_SEARCHED_CHARACTERS]
     for pattern, cause in _STRAY_PATTERNS:
         if match := pattern.search(opening):
-            raise FormatError(opening.count("\n", 0, match.start()) + 1, cause)
+            raise FormatError(opening.count("\n", 0, match.start() + 1), cause)
     return pubtator.read if pubtator.recognises(opening) else plain.read

@@ -27,18 +27,16 @@ class Entry(NamedTuple):
 
 
 def entries(listing: Listing) -> list[Entry]:
-    return list(_knowtator_entries(listing)) or list(_entries(listing))
-
-
-def _knowtator_entries(listing: Listing) -> Iterator[Entry]:
-    """CRAFT holds each article several times, so beside Knowtator files nothing else counts."""
-    texts, labels = {}, defaultdict(list)
+    texts, labels, roots = {}, defaultdict(list), set()
     for file in filter(knowtator.holds_mentions, listing.files):
         text = knowtator.text_of(file)
         texts[text.path] = text
         labels[text.path].append(file)
-    for path, text in texts.items():
-        yield Entry(text, partial(knowtator.read, labels[path]))
+        roots.add(next(folder for folder in file.path.absolute().parents if folder in text.path.absolute().parents))
+    # CRAFT holds each article several times, so nothing else in its folder counts.
+    others = [file for file in listing.files if not roots or roots.isdisjoint(file.path.absolute().parents)]
+    knowtator_entries = [Entry(text, partial(knowtator.read, labels[path])) for path, text in texts.items()]
+    return knowtator_entries + list(_entries(listing._replace(files=others)))
 
 
 def _entries(listing: Listing) -> Iterator[Entry]:

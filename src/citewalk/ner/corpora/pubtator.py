@@ -13,12 +13,12 @@ from citewalk.text.document import Document, Mention, Section
 _TEXT = re.compile(r"([^|\t\n]+)\|([ta])\|")
 _MENTION = re.compile(r"([^\t]+)\t(-?\d{1,12})\t(-?\d{1,12})\t([^\t]*)\t([^\t]+)(?:\t([^\t]*))?(?:\t([^\t]*))?")
 _RELATION = re.compile(r"[^\t]+\t[A-Za-z][^\t]*\t[^\t]+\t[^\t]+(\t[^\t]*)?")
-_SIGN = re.compile(r"^(?:[^|\t\n]+\|[ta]\||\S+\t\d+\t\d+\t[^\t\n]+\t)", re.MULTILINE)
+_SIGN = re.compile(r"\n(?:[^|\t\n]+\|[ta]\||\S+\t\d+\t\d+\t[^\t\n]+\t)")
 _NO_IDENTIFIER = ("", "-", "None")
 
 
 def recognises(head: str) -> bool:
-    return _SIGN.search(head) is not None
+    return _SIGN.search("\n" + head) is not None
 
 
 def has_text(head: str) -> bool:

@@ -31,7 +31,7 @@ def pieces(documents: Iterable[Document]) -> Iterator[str]:
     yield (
         f"<header><h1>{_counted(counts.total(), 'mention')} in {_counted(total, 'document')}</h1>\n"
         f"<p>{' '.join(key)}</p>\n<p>Point at a mention for its type and confidence. "
-        f"A confidence under {_SURE} is printed after a dashed line.</p></header>\n</body>\n</html>\n"
+        f"A dashed line and a number mark a confidence under {_SURE}.</p></header>\n</body>\n</html>\n"
     )
 
 
