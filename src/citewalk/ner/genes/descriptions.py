@@ -21,7 +21,7 @@ def stems(text: str) -> set[str]:
 class Descriptions:
     def __init__(self, genes: pl.DataFrame) -> None:
         texts = genes["description"].fill_null("").str.to_lowercase()
-        self._texts, self._openings = texts, texts.str.extract(r"^(.*?)(?:;|, | \(|$)").fill_null("").to_list()
+        self._texts, self._openings = texts, texts.str.extract(r"^(.*?)(?:;| \(|$)").fill_null("").to_list()
         self._stems = [stems(text) for text in texts]
         counts = Counter(stem for own in self._stems for stem in own)
         self._rarity = {stem: math.log((len(texts) + 1) / count) for stem, count in counts.items()}

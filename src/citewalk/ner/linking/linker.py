@@ -27,6 +27,7 @@ from citewalk.text.tokens import Tokens
 Tag = Callable[[list[Document]], Iterable[Document]]
 
 FOUND = 0.5
+_MAY_BE_MEANT = 0.25  # a candidate with this share of a name is no mere suggestion
 _CHARACTERS_A_BATCH = 2_000_000
 _DOCUMENTS_A_BATCH = 2_000
 _GENE_LABEL = re.compile("gene|prot|dna|rna", re.IGNORECASE)
@@ -126,6 +127,7 @@ class Linker:
             elif verdict.confidence >= options.min_confidence:
                 (foreign if verdict.is_foreign else found if verdict.confidence >= FOUND else doubtful).append(verdict)
         named = reading.sure_genes | {verdict.gene for verdict in verdicts}
+        named |= {gene for verdict in verdicts for gene, share in verdict.alternatives if share >= _MAY_BE_MEANT}
         places = np.flatnonzero(~np.isin(genes, list(named)))[: options.suggestions]
         suggested = [SuggestedGene(*self._genes[int(genes[place])], float(scores[place])) for place in places]
         found_genes, doubtful_genes, foreign_genes = (

@@ -1,6 +1,6 @@
 """How sure it is that a paper is about a gene, and which gene a name means.
 
-All weights are log odds, set by reasoning and checked on development abstracts. None is fitted.
+All weights are log odds, as round numbers that were adjusted on development text and not fitted.
 """
 
 import math
@@ -23,8 +23,7 @@ _BY_FORM = {"plain": 0.0, "protein": 0.5, "mutant": 0.5, "list": 0.0, "range": -
 _FROM_A_DESCRIPTION = -0.5
 _IN_THE_TITLE = 1.0
 _IN_A_COMPARISON = -1.5
-_IN_A_PAPER_ON_OTHERS = -1.0
-_OF_ANOTHER_SPECIES = -2.0
+_OF_ANOTHER_SPECIES = -2.0  # or in a paper that names other species only
 _AN_ABBREVIATION = 2.0
 _NOT_TAGGED = -1.0
 _DESCRIBES_ANOTHER = -1.5  # a spelled-out name, when a sure gene's description has its words
@@ -120,7 +119,7 @@ class Reading:
         counted = sorted(own or supports, key=lambda support: -_chance(support.odds) * support.share)
         best = counted[0]
         odds = best.odds + _PER_DOUBLING_OF_MENTIONS * math.log2(len(own) or 1)
-        odds += _OF_ANOTHER_SPECIES if not own else _IN_A_PAPER_ON_OTHERS if self._is_on_others else 0
+        odds += _OF_ANOTHER_SPECIES * (not own or self._is_on_others)
         rivals = sorted((item for item in best.shares.items() if item[0] != gene), key=lambda item: -item[1])
         species = sorted({support.naming.species or "" for support in supports} - {"", *self.own_species})
         namings = [support.naming for support in counted]
