@@ -23,7 +23,8 @@ _BY_FORM = {"plain": 0.0, "protein": 0.5, "mutant": 0.5, "list": 0.0, "range": -
 _FROM_A_DESCRIPTION = -0.5
 _IN_THE_TITLE = 1.0
 _IN_A_COMPARISON = -1.5
-_OF_ANOTHER_SPECIES = -2.0  # or in a paper that names other species only
+_IN_A_PAPER_ON_OTHERS = -1.5  # one that names other species only; a bare symbol just survives it
+_OF_ANOTHER_SPECIES = -2.0
 _AN_ABBREVIATION = 2.0
 _NOT_TAGGED = -1.0
 _DESCRIBES_ANOTHER = -1.5  # a spelled-out name, when a sure gene's description has its words
@@ -119,7 +120,7 @@ class Reading:
         counted = sorted(own or supports, key=lambda support: -_chance(support.odds) * support.share)
         best = counted[0]
         odds = best.odds + _PER_DOUBLING_OF_MENTIONS * math.log2(len(own) or 1)
-        odds += _OF_ANOTHER_SPECIES * (not own or self._is_on_others)
+        odds += _IN_A_PAPER_ON_OTHERS * self._is_on_others if own else _OF_ANOTHER_SPECIES
         rivals = sorted((item for item in best.shares.items() if item[0] != gene), key=lambda item: -item[1])
         species = sorted({support.naming.species or "" for support in supports} - {"", *self.own_species})
         namings = [support.naming for support in counted]
