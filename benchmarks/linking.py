@@ -100,6 +100,13 @@ def load(graph: citewalk.Graph, data: Path, scratch: Path) -> None:
     assert graph.stats() == before, "the abstracts changed the network"
 
 
+def train(graph: citewalk.Graph, data: Path, model: Path) -> None:
+    """Without the sentences of the abstracts that are scored."""
+    scored = {document.id for document in graph.documents()}
+    sentences = citewalk.read_documents(data / "corpora" / "bc2gm" / "train")
+    citewalk.Tagger.train((sentence for sentence in sentences if sentence.paper not in scored), out=model)
+
+
 def look_up(graph: citewalk.Graph, documents: list[citewalk.Document], ambiguous: str) -> Genes:
     """The baseline, which shares no code with the linker: whole names in any case, with or without a protein's p.
 
@@ -128,7 +135,7 @@ def look_up(graph: citewalk.Graph, documents: list[citewalk.Document], ambiguous
     return found
 
 
-def found_genes(papers: Iterable["citewalk.LinkedPaper"]) -> Genes:
+def found_genes(papers: Iterable[citewalk.LinkedPaper]) -> Genes:
     return {paper.document: {gene.gene_id for gene in paper.genes} for paper in papers}
 
 
@@ -155,7 +162,7 @@ def compare(systems: dict[str, Genes], curated: Genes, pairs: list[tuple[str, st
         row(one, other, f"{gain:+.1f}", "{:+.1f} to {:+.1f}".format(*np.quantile(gains, [0.025, 0.975])))
 
 
-def calibration(papers: list["citewalk.LinkedPaper"], curated: Genes) -> None:
+def calibration(papers: list[citewalk.LinkedPaper], curated: Genes) -> None:
     links = [(g.confidence, g.gene_id in curated[p.document]) for p in papers for g in (*p.genes, *p.doubtful)]
     confidences, is_right = np.array(links).T
     header("Confidence", "Genes", "Mean confidence", "Curated")
@@ -166,7 +173,7 @@ def calibration(papers: list["citewalk.LinkedPaper"], curated: Genes) -> None:
     print(f"\nOf {len(suggested)} genes suggested and not named, {sum(suggested)} are curated.")
 
 
-def choices(papers: Iterable["citewalk.LinkedPaper"], curated: Genes) -> str:
+def choices(papers: Iterable[citewalk.LinkedPaper], curated: Genes) -> str:
     """Of the names of several genes, where curators chose some of those and not all."""
     right = []
     for paper in papers:
@@ -215,7 +222,7 @@ def main() -> None:
     texts = parser.add_mutually_exclusive_group()
     texts.add_argument("--sentences", action="store_true", help="score loose sentences, which are development text")
     texts.add_argument("--test", action="store_true", help="score the test half, not the development half")
-    parser.add_argument("--model", type=Path, help="also link with this tagger")
+    parser.add_argument("--model", type=Path, help="also link with this tagger, trained on BC2GM if it is not there")
     parser.add_argument("--db", type=Path, help="keep the graph here, and load it only once")
     parser.add_argument("--seed", type=int, default=2009, help="of the bootstrap")
     arguments = parser.parse_args()
@@ -225,6 +232,8 @@ def main() -> None:
         with citewalk.open(db) as graph:
             if is_new:
                 load(graph, arguments.data, Path(folder))
+            if arguments.model and not arguments.model.exists():
+                train(graph, arguments.data, arguments.model)
             if arguments.sentences:
                 score(graph, loose_sentences(graph, arguments.data), arguments.model, arguments.seed)
             else:

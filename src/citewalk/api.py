@@ -166,11 +166,8 @@ class Graph:
         `genes` and `papers` join each query. An author who is not found goes into `failures`, and the
         rest go on.
         """
-        settings, workers, recommender = (
-            Settings(**options),
-            Workers(threads, self._progress),
-            self._recommender(before),
-        )
+        settings, workers = Settings(**options), Workers(threads, self._progress)
+        recommender = self._recommender(before)
         names = [authors] if isinstance(authors, str) else authors
         return recommender.each(names, recommender.seeds(genes=genes, papers=papers), settings, workers)
 
@@ -228,7 +225,9 @@ class Graph:
         self, documents: Iterable[Document], tagger: "Tagger | None" = None, **options: Unpack[LinkOptions]
     ) -> Iterator[LinkedPaper]:
         """The genes of each document, by id. Nothing is written to the graph. `LinkOptions` describes the rest."""
-        return self._linker().link(documents, tagger and partial(tagger.tag, graph=self), LinkSettings(**options))
+        settings = LinkSettings(**options)
+        tag = partial(tagger.tag, graph=self, hide_later=settings.hide_later) if tagger else None
+        return self._linker().link(documents, tag, settings)
 
     def draft_genes(self, documents: Iterable[Document], *, before: int | None = None) -> dict[str, float]:
         """The genes that a draft names and a walk can start from, weighted by confidence, for `recommend`."""

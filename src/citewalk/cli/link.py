@@ -1,6 +1,8 @@
 """The `ner link` command."""
 
+import sys
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import citewalk
-from citewalk.cli.messages import note, printable
-from citewalk.cli.options import Db, Format, Output, opened
+from citewalk.cli.messages import ProgressDisplay, note, printable
+from citewalk.cli.options import Db, Format, Output
 
 if TYPE_CHECKING:
     import polars as pl
@@ -42,9 +44,9 @@ def link(
 
     if not inputs and not paper:
         raise citewalk.OptionError("there is nothing to link; give files, or papers of the graph with --paper")
-    with opened(db) as graph:
+    with closing(ProgressDisplay()) as progress, citewalk.open(db, progress=progress) as graph:
         tagger = citewalk.Tagger.load(model) if model else None
-        documents = chain(graph.documents(paper) if paper else (), citewalk.read_documents(inputs) if inputs else ())
+        documents = chain(graph.documents(paper) if paper else (), citewalk.read_documents(inputs or (), progress))
         papers = graph.link(
             documents,
             tagger,
@@ -54,6 +56,8 @@ def link(
             use_walks=walks,
         )
         first = next(papers, None)
+        if sys.stdout.isatty():
+            progress.mute()
         if first is None:
             note("the input holds no documents")
         papers = chain([first] if first else [], papers)

@@ -126,7 +126,7 @@ def test_suggestions_are_genes_that_the_text_does_not_name(bakery):
 
 def test_a_tagger_casts_doubt_on_words_and_finds_unknown_names(bakery):
     mentions = [Mention(0, 5, "Gene"), Mention(7, 11, "Gene"), Mention(21, 25, "cell_line")]
-    tagger = SimpleNamespace(tag=lambda documents, graph: (one._replace(mentions=mentions) for one in documents))
+    tagger = SimpleNamespace(tag=lambda documents, **_: (one._replace(mentions=mentions) for one in documents))
     plain, tagged = (link(bakery, "Woof7, LOF1, RAP and HeLa", tagger=one) for one in (None, tagger))
     assert (symbols(plain.genes), symbols(tagged.genes)) == ("LOF1 LOF2", "LOF1")
     assert (plain.unknown_names, tagged.unknown_names) == ([], ["Woof7"])

@@ -21,7 +21,7 @@ from citewalk.ner.linking.results import Alternative, LinkedGene, LinkedPaper, S
 from citewalk.ner.linking.settings import LinkSettings
 from citewalk.ner.linking.weighing import DEEPEST_RANK, Ranks, Reading, Verdict
 from citewalk.progress import Progress
-from citewalk.text.document import Document, Mention
+from citewalk.text.document import Document, Mention, batches
 from citewalk.text.tokens import Tokens
 
 Tag = Callable[[list[Document]], Iterable[Document]]
@@ -85,17 +85,15 @@ class Linker:
         return species.names_of(self._taxa())
 
     def _batches(self, documents: Iterable[Document]) -> Iterator[list[Document]]:
-        batch, size, total = [], 0, len(documents) if isinstance(documents, Sized) else 0
-        for count, document in enumerate(documents, 1):
-            batch.append(document)
-            size += len(document.text)
-            if size >= _CHARACTERS_A_BATCH or len(batch) >= _DOCUMENTS_A_BATCH:
-                stage = ("Linking", (count - len(batch)) / total) if total else (f"Linking up to paper {count:,}", 0.0)
-                self._progress(*stage)
-                yield batch
-                batch, size = [], 0
-        if batch:
-            yield batch
+        """A stream has no length, so its progress is for its source to report."""
+        done, total = 0, len(documents) if isinstance(documents, Sized) else 0
+        for batch in batches(documents, _CHARACTERS_A_BATCH):
+            # Each document has two walks' results, however short its text.
+            for first in range(0, len(batch), _DOCUMENTS_A_BATCH):
+                if total > len(part := batch[first : first + _DOCUMENTS_A_BATCH]):
+                    self._progress("Linking", done / total)
+                yield part
+                done += len(part)
 
     def _link_batch(self, documents: list[Document], tag: Tag | None, options: LinkSettings) -> Iterator[LinkedPaper]:
         tokens = Tokens.of(documents)
