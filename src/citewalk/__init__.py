@@ -26,6 +26,11 @@ if TYPE_CHECKING:
     from citewalk.graph.bibliography import Reference
     from citewalk.graph.stores.base import Rows
     from citewalk.graph.walks.options import WalkOptions
+    from citewalk.ner.corpora import read_corpus, read_documents, select_labels
+    from citewalk.ner.corpora.dictionary import read_dictionary
+    from citewalk.ner.linking.results import LinkedGene, LinkedPaper
+    from citewalk.ner.tagger import Tagger
+    from citewalk.ner.writers import write_documents
     from citewalk.predict.filters import GeneFilter
     from citewalk.predict.models import MODELS
     from citewalk.predict.results import Recommendation, Recommendations
@@ -34,17 +39,22 @@ if TYPE_CHECKING:
     from citewalk.report.references import to_bibtex, to_ris
     from citewalk.studies.evaluation import Evaluation
     from citewalk.studies.own_rankers import OwnRanker, Past
+    from citewalk.text.document import Document, Mention, Section
 
 __all__ = [
     "MODELS",
     "AmbiguousNameError",
     "CitewalkError",
     "CitewalkWarning",
+    "Document",
     "Evaluation",
     "Expert",
     "GeneFilter",
     "Graph",
     "InputFileError",
+    "LinkedGene",
+    "LinkedPaper",
+    "Mention",
     "NameLookupError",
     "OptionError",
     "OwnRanker",
@@ -55,15 +65,22 @@ __all__ = [
     "Recommendations",
     "Reference",
     "Rows",
+    "Section",
     "StoreError",
+    "Tagger",
     "TooLittleHistoryError",
     "UnknownNameError",
     "WalkOptions",
     "named_queries",
     "open",
+    "read_corpus",
+    "read_dictionary",
+    "read_documents",
     "read_list",
+    "select_labels",
     "to_bibtex",
     "to_ris",
+    "write_documents",
 ]
 
 _MODULES = {
@@ -71,6 +88,11 @@ _MODULES = {
     "graph.bibliography": ("Reference",),
     "graph.stores.base": ("Rows",),
     "graph.walks.options": ("WalkOptions",),
+    "ner.corpora": ("read_corpus", "read_documents", "select_labels"),
+    "ner.corpora.dictionary": ("read_dictionary",),
+    "ner.linking.results": ("LinkedGene", "LinkedPaper"),
+    "ner.tagger": ("Tagger",),
+    "ner.writers": ("write_documents",),
     "predict.filters": ("GeneFilter",),
     "predict.models": ("MODELS",),
     "predict.results": ("Recommendation", "Recommendations"),
@@ -79,6 +101,7 @@ _MODULES = {
     "report.references": ("to_bibtex", "to_ris"),
     "studies.evaluation": ("Evaluation",),
     "studies.own_rankers": ("OwnRanker", "Past"),
+    "text.document": ("Document", "Mention", "Section"),
 }
 
 if not TYPE_CHECKING:

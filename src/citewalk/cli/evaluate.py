@@ -8,7 +8,7 @@ import typer
 
 import citewalk
 from citewalk.cli.messages import note
-from citewalk.cli.options import Db, Format, Output, Threads, opened
+from citewalk.cli.options import Db, Format, Output, Threads, named_files, opened
 
 
 def evaluate(
@@ -27,11 +27,9 @@ def evaluate(
     form: Output = Format.TABLE,
 ) -> None:
     """Measure how well each model predicts a year from the earlier ones, and write a report."""
-    import polars as pl
+    from citewalk.cli.output import in_percent, write_frames
 
-    from citewalk.cli.output import write_frames
-
-    years, runs = _years(year), _runs(run or [])
+    years, runs = _years(year), named_files(run)
     with opened(db) as graph:
         evaluation = graph.evaluate(
             years, out=out, top=top, models=model or citewalk.MODELS, rankers=runs, seed=seed, threads=threads
@@ -39,7 +37,7 @@ def evaluate(
     table = evaluation.headline()
     if form is Format.TABLE:
         print(f"Means at {top}, in percent")
-        table = table.with_columns((pl.col(pl.Float64) * 100).cast(pl.Decimal(5, 2)))
+        table = in_percent(table)
     write_frames([table], form)
     for remark in evaluation.notes:
         note(remark)
@@ -54,15 +52,3 @@ def _years(entries: list[str]) -> list[int]:
             raise citewalk.OptionError(f"{entry!r} is no year or span of years; write 2006 or 2003-2006")
         years += range(int(found[1]), int(found[2] or found[1]) + 1)
     return years
-
-
-def _runs(entries: list[str]) -> dict[str, Path]:
-    runs = {}
-    for entry in entries:
-        name, _, path = entry.partition("=")
-        if not path or Path(entry).exists():
-            name, path = Path(entry).stem, entry
-        if name in runs:
-            raise citewalk.OptionError(f"two runs are named {name!r}; name each with --run NAME=FILE")
-        runs[name] = Path(path)
-    return runs

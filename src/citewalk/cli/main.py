@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from citewalk.cli import demo, evaluate, graph, recommend, turned
+from citewalk.cli import demo, evaluate, graph, ner, recommend, turned
 from citewalk.cli.messages import note
 from citewalk.errors import CitewalkError
 
@@ -26,6 +26,7 @@ for command in (
     graph.restore,
 ):
     app.command()(command)
+app.add_typer(ner.app, name="ner")
 
 
 def _show_version(wanted: bool) -> None:

@@ -28,8 +28,11 @@ class ProgressDisplay:
         self._bar: rich.progress.Progress | None = None
         self._stage = ""
         self._shown_at = 0.0
+        self._is_muted = False
 
     def __call__(self, stage: str, share: float) -> None:
+        if self._is_muted:
+            return
         if sys.stderr.isatty():
             self._show_bar(stage, share)
         elif stage != self._stage or time.monotonic() - self._shown_at > _SECONDS_BETWEEN_LINES:
@@ -51,6 +54,11 @@ class ProgressDisplay:
             self._bar.add_task("", total=1)
             self._bar.start()
         self._bar.update(self._bar.task_ids[0], description=printable(stage), completed=share)
+
+    def mute(self) -> None:
+        """For good, so that no bar is drawn over results on the same terminal."""
+        self._is_muted = True
+        self.close()
 
     def close(self) -> None:
         if self._bar is not None:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -30,6 +31,14 @@ Db = Annotated[
 Output = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to write the result.")]
 Before = Annotated[int | None, typer.Option(metavar="YEAR", help="Use only what is dated earlier.")]
 Threads = Annotated[int | None, typer.Option(help="For long work. Default: one a core, up to 8.")]
+Corpora = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="CORPUS...", readable=False, help="Labelled files, folders or archives."),
+]
+Labels = Annotated[
+    list[str] | None,
+    typer.Option("--label", metavar="TYPE", help="Keep only this type of mention. NEW=OLD1,OLD2 merges types."),
+]
 
 
 @contextmanager
@@ -50,6 +59,19 @@ def weighted(entries: list[str] | None) -> dict[str, float]:
         except ValueError:
             raise citewalk.OptionError(f"{weight!r} in {entry!r} is not a number; write NAME=2.5") from None
     return weights
+
+
+def named_files(entries: list[str] | None) -> dict[str, Path]:
+    """`FILE` or `NAME=FILE` entries."""
+    files = {}
+    for entry in entries or []:
+        name, _, path = entry.partition("=")
+        if not path or Path(entry).exists():
+            name, path = Path(entry).stem, entry
+        if name in files:
+            raise citewalk.OptionError(f"two files are named {name!r}; name each, as in NAME=FILE")
+        files[name] = Path(path)
+    return files
 
 
 def parameters(entries: list[str] | None) -> dict[str, Any]:

@@ -35,6 +35,10 @@ def write_frames(frames: Iterable[pl.DataFrame], form: Format) -> None:
     sys.stdout.flush()  # a full disk must fail here, where it is reported, and not at exit
 
 
+def in_percent(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns((pl.col(pl.Float64) * 100).cast(pl.Decimal(5, 2)))
+
+
 def write_rows(answer: "citewalk.Rows", form: Format) -> None:
     """A Cypher answer, whose columns may hold anything."""
     if form is Format.JSON:

@@ -16,7 +16,7 @@ MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def codes_of(strings: pl.Series) -> Codes:
-    return strings.hash().to_numpy()
+    return strings.hash().to_numpy(writable=True)  # Numba would compile again for a read-only array
 
 
 @njit(cache=True, nogil=True)
@@ -36,9 +36,9 @@ class CodeIndex:
     def __len__(self) -> int:
         return len(self.firsts)
 
-    def find(self, codes: Codes) -> Ids:
-        """Each code's number, or ABSENT."""
-        ids: Ids = _find(self._table, self._distinct, codes)
+    def find(self, codes: Codes, first: int = 0) -> Ids:
+        """Each code's number counted from `first`, or ABSENT."""
+        ids: Ids = _find(self._table, self._distinct, codes, first)
         return ids
 
 
@@ -71,8 +71,9 @@ def _number(codes: Codes) -> tuple[Ids, Ids, Ids]:
 
 
 @njit(cache=True, nogil=True)
-def _find(table: Ids, distinct: Codes, codes: Codes) -> Ids:
+def _find(table: Ids, distinct: Codes, codes: Codes, first: int) -> Ids:
     ids = np.empty(len(codes), np.int32)
     for row in range(len(codes)):
-        ids[row] = table[_place(table, distinct, codes[row])]
+        found = table[_place(table, distinct, codes[row])]
+        ids[row] = ABSENT if found == ABSENT else first + found
     return ids

@@ -1,6 +1,6 @@
 """A text with what is known about it. Offsets count characters of the untouched text, and ends are exclusive."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 SectionKind = Literal["title", "abstract", "caption", "body"]
@@ -40,6 +40,22 @@ class Document(NamedTuple):
 
     def text_of(self, span: Mention | Section) -> str:
         return self.text[span.start : span.end]
+
+    def with_mentions(self, mentions: Sequence[Mention]) -> "Document":
+        # Three times as fast as `_replace`, which shows when documents are single sentences.
+        return tuple.__new__(Document, (*self[:3], mentions, (), *self[5:]))
+
+
+def batches(documents: Iterable[Document], characters: int = 500_000) -> Iterator[list[Document]]:
+    batch, size = [], 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.text) + 1
+        if size > characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def joined(parts: Iterable[tuple[SectionKind, str | None]], separator: str = "\n") -> tuple[str, list[Section]]:

@@ -27,6 +27,10 @@ class Workers:
         if self.threads is not None and not 1 <= self.threads <= 256:
             raise OptionError(f"threads is {self.threads}; give 1 to 256")
 
+    @property
+    def count(self) -> int:
+        return self.threads or min(_cores(), _MOST_BY_DEFAULT)
+
     def share(self, work: Callable[[Iterator[int]], Result], blocks: range, stage: str = "Ranking") -> list[Result]:
         """Call `work` once in each thread, on iterators that together give every block once."""
         if len(blocks) <= 1:
@@ -47,7 +51,7 @@ class Workers:
         # glibc keeps freed memory up to twice the largest block that it has seen freed. Without this one, each
         # block of queries would hand its arrays back to the system, and fault them in again: a quarter of the time.
         np.empty(31 * 2**20, np.uint8)
-        count = min(self.threads or min(_cores(), _MOST_BY_DEFAULT), len(blocks))
+        count = min(self.count, len(blocks))
         # BLAS would start threads of its own inside each of ours.
         with threadpool_limits(1, "blas"), ThreadPoolExecutor(count) as pool:
             futures = [pool.submit(work, take()) for _ in range(count)]

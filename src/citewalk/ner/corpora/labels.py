@@ -1,10 +1,11 @@
 """Choose, merge and rename the types of mention."""
 
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
-from citewalk.errors import OptionError, abridged
+from citewalk.errors import CitewalkWarning, OptionError, abridged
 from citewalk.ner.corpora.spans import in_order
 from citewalk.text.document import Document, Mention
 
@@ -15,8 +16,34 @@ def select_labels(documents: Iterable[Document], labels: Sequence[str]) -> list[
     if not labels:
         return documents
     counts = Counter(mention.label for document in documents for mention in document.mentions)
-    names = _new_names([labels] if isinstance(labels, str) else labels, counts)
+    return _renamed(documents, _new_names([labels] if isinstance(labels, str) else labels, counts))
 
+
+def as_labelled_by(documents: list[Document], labels: Sequence[str]) -> list[Document]:
+    """With only the types that a model with these labels can find, spelled as it spells them."""
+    types = sorted({mention.label for document in documents for mention in document.mentions})
+    if not types:
+        raise OptionError("no document has a mention to score against; give a labelled corpus")
+    spellings = {label.casefold(): label for label in labels}
+    names = {
+        name: name if name in labels else spellings[name.casefold()] for name in types if name.casefold() in spellings
+    }
+    if not names and len(types) == len(labels) == 1:
+        names, remark = {types[0]: labels[0]}, f"the corpus' type {types[0]} is scored as the model's {labels[0]}"
+    elif not names:
+        raise OptionError(
+            f"the model finds {abridged(labels)}, but the corpus has {abridged(types)}; "
+            f"match them as in --label {labels[0]}={types[0]}"
+        )
+    else:
+        others = [name for name in types if name not in names]
+        remark = f"not scored, since the model has no such label: {abridged(others)}" if others else ""
+    if remark:
+        warnings.warn(remark, CitewalkWarning, stacklevel=3)
+    return _renamed(documents, names)
+
+
+def _renamed(documents: list[Document], names: dict[str, str]) -> list[Document]:
     def selected(mentions: Sequence[Mention]) -> list[Mention]:
         return in_order(Mention(*kept[:2], names[kept.label], *kept[3:]) for kept in mentions if kept.label in names)
 

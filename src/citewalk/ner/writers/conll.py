@@ -9,8 +9,8 @@ import numpy as np
 
 from citewalk.errors import CitewalkWarning
 from citewalk.ner.corpora.conll import OWN_MARK
-from citewalk.ner.writers.parts import batches, confidence_of
-from citewalk.text.document import Document, Mention
+from citewalk.ner.writers.parts import confidence_of
+from citewalk.text.document import Document, Mention, batches
 
 _NOT_IN_A_CELL = re.compile(r"[%\s\0]")
 _OUTSIDE = "-\t-\tO\n"

@@ -1,7 +1,7 @@
 """What the writers share. Each replacement is one character for one, so offsets hold."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from citewalk.text.document import Document, Mention, Section, SectionKind
@@ -9,7 +9,6 @@ from citewalk.text.document import Document, Mention, Section, SectionKind
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BREAKS_A_LINE = re.compile("[\0-\x1f\x85\u2028\u2029]")
 _NOT_IN_MARKUP = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_BATCH_CHARACTERS = 1 << 19
 
 
 def encodable(text: str) -> str:
@@ -29,18 +28,6 @@ def escaped(text: str) -> str:
 
 def confidence_of(mention: Mention, unknown: str) -> str:
     return unknown if mention.confidence is None else f"{mention.confidence:.4f}"
-
-
-def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    batch, size = [], 0
-    for document in documents:
-        batch.append(document)
-        size += len(document.text) + 1
-        if size > _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def passages(document: Document) -> Iterator[tuple[Section, list[Mention]]]:

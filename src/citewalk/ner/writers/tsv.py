@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import polars as pl
 
-from citewalk.ner.writers.parts import batches, confidence_of, encodable, on_one_line
+from citewalk.ner.writers.parts import confidence_of, encodable, on_one_line
 from citewalk.spreadsheets import delimited
-from citewalk.text.document import Document
+from citewalk.text.document import Document, batches
 
 _COLUMNS = ("document", "start", "end", "text", "label", "confidence", "identifier")
 

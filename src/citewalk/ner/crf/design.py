@@ -1,0 +1,74 @@
+"""Which features each token has, in factored form.
+
+Tokens that share features, as all the tokens with one word on their left do, share a row that lists them. Each row
+is then scored once, however often its word occurs.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from citewalk.ner.crf import kernels
+from citewalk.text.codes import ABSENT, Ids
+
+Table = NDArray[np.float32]
+Sparse: TypeAlias = "csr_array[np.float32]"
+
+
+class Entries(NamedTuple):
+    rows: Ids
+    features: Ids  # ABSENT where the model lacks the feature
+    strengths: NDArray[np.float32]
+
+
+class Block(NamedTuple):
+    row_of_token: Ids | None  # None if the rows are the tokens themselves
+    row_count: int
+    entries: Sequence[Entries]
+
+
+class Design(NamedTuple):
+    token_count: int
+    feature_count: int
+    blocks: Sequence[Block]
+
+    def scores(self, weights: Table) -> Table:
+        """Tokens by tags, from features by tags."""
+        scores: Table = kernels.new_table(self.token_count, weights.shape[1])
+        width = kernels.width_of(weights)
+        tokens, ones = np.arange(self.token_count, dtype=np.int32), np.ones(self.token_count, np.float32)
+        for block in self.blocks:
+            shared = scores if block.row_of_token is None else kernels.new_table(block.row_count, weights.shape[1])
+            for entries in block.entries:
+                kernels.add_rows(*entries, weights, shared, width)
+            if block.row_of_token is not None:
+                kernels.add_rows(tokens, block.row_of_token, ones, shared, scores, width)
+        return scores
+
+    def factors(self) -> tuple[Sparse, Sparse, Sparse]:
+        """`own + uses @ shared` is the matrix of tokens by features."""
+        own: list[Entries] = []
+        uses, shared, row_count = [], [], 0
+        tokens, ones = np.arange(self.token_count, dtype=np.int32), np.ones(self.token_count, np.float32)
+        for block in self.blocks:
+            if block.row_of_token is None:
+                own += block.entries
+            else:
+                uses.append(Entries(tokens, block.row_of_token + row_count, ones))
+                shared += [entries._replace(rows=entries.rows + row_count) for entries in block.entries]
+                row_count += block.row_count
+        return (
+            _matrix(own, self.token_count, self.feature_count),
+            _matrix(uses, self.token_count, row_count),
+            _matrix(shared, row_count, self.feature_count),
+        )
+
+
+def _matrix(entries: Sequence[Entries], *shape: int) -> Sparse:
+    nothing = Entries(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))
+    rows, columns, strengths = map(np.concatenate, zip(nothing, *entries, strict=True))
+    known = columns != ABSENT
+    return csr_array((strengths[known], (rows[known], columns[known])), shape=(shape[0], shape[1]))

@@ -1,0 +1,1 @@
+"""From tokens to named features, and from those to matrices."""

@@ -1,0 +1,40 @@
+"""Which features a model uses."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from citewalk.ner.features.clusters import Clusters
+from citewalk.ner.features.context import context_families
+from citewalk.ner.features.dictionaries import in_dictionary, in_graph
+from citewalk.ner.features.templates import Family
+from citewalk.ner.features.words import Words, rich_properties, thesis_properties, window
+from citewalk.text.codes import Ids
+from citewalk.text.phrases import Phrases
+from citewalk.text.tokens import Tokens
+
+# A feature of strength s is as one of strength 1 whose prior has s² times the variance.
+_NEIGHBOUR_STRENGTH = 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class Extractor:
+    """A change to what any feature means needs a new model format."""
+
+    is_rich: bool
+    dictionaries: Mapping[str, Sequence[str]]
+    clusters: Clusters | None
+
+    @cached_property
+    def _phrases(self) -> dict[str, Phrases]:
+        return {name: Phrases(entries) for name, entries in self.dictionaries.items()}
+
+    def families(self, tokens: Tokens, graph_ranks: Ids | None) -> list[Family]:
+        words = Words(tokens)
+        if self.is_rich:
+            properties = [*rich_properties(words), *(self.clusters.properties(words) if self.clusters else ())]
+            families = [*window(words, properties, _NEIGHBOUR_STRENGTH), *context_families(words)]
+        else:
+            families = list(window(words, thesis_properties(words), 1))
+        families += [Family(list(in_dictionary(*named, tokens))) for named in self._phrases.items()]
+        return families if graph_ranks is None else [*families, Family(list(in_graph(graph_ranks, tokens)))]

@@ -1,0 +1,64 @@
+"""The features that a model knows, by name and by number."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from citewalk.ner.crf.design import Block, Design, Entries
+from citewalk.ner.features.templates import Family, Template, Values
+from citewalk.text.codes import CodeIndex, Ids
+
+
+class Vocabulary:
+    def __init__(self, names: pl.DataFrame) -> None:
+        self.names = names
+        """The columns `template` and `value`, with a row for each feature and each template's rows together."""
+
+    @classmethod
+    def collect(cls, families: Sequence[Family]) -> "Vocabulary":
+        """All features, but for the tokens' own that occur once: those are half of them, and add little."""
+        tables = []
+        for family in families:
+            rows = family.row_of_token
+            uses = None if rows is None else np.bincount(rows, minlength=family.row_count)
+            for template in family.templates:
+                index = CodeIndex(template.values.codes)
+                counts = np.bincount(index.ids, None if uses is None else uses[_rows(template)])
+                values = template.values.spell(index.firsts[counts > (uses is None)])
+                tables.append(pl.DataFrame({"value": values}).select(template=pl.lit(template.name), value="value"))
+        return cls(pl.concat(tables, rechunk=True))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def design(self, families: Sequence[Family], token_count: int) -> Design:
+        blocks = [
+            Block(
+                family.row_of_token,
+                family.row_count,
+                [self._entries(template) for template in family.templates if template.name in self._indexes],
+            )
+            for family in families
+        ]
+        return Design(token_count, len(self), blocks)
+
+    def _entries(self, template: Template) -> Entries:
+        first, index = self._indexes[template.name]
+        found = index.find(template.values.codes, first)
+        return Entries(_rows(template), found, np.full(len(found), template.strengths, np.float32))
+
+    @cached_property
+    def _indexes(self) -> dict[str, tuple[int, CodeIndex]]:
+        codes, indexes, first = Values.parsed(self.names["value"]).codes, {}, 0
+        for count, name in self.names["template"].rle().struct.unnest().iter_rows():
+            indexes[name] = first, CodeIndex(codes[first : first + count])
+            first += count
+        return indexes
+
+
+def _rows(template: Template) -> Ids:
+    if template.rows is None:
+        return np.arange(len(template.values.codes), dtype=np.int32)
+    return template.rows.astype(np.int32, copy=False)

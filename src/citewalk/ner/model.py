@@ -1,0 +1,145 @@
+"""What training gives, and its one file: a zip of JSON and Parquet. docs/tagging.md lists the members."""
+
+import hashlib
+import io
+import json
+import os
+import zipfile
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from citewalk.errors import InputFileError, OptionError
+from citewalk.graph.stores.files import publish
+from citewalk.ner.crf.design import Table
+from citewalk.ner.crf.kernels import new_table
+from citewalk.ner.crf.objective import Vector
+from citewalk.ner.features.clusters import Clusters
+from citewalk.ner.features.extractor import Extractor
+from citewalk.ner.features.vocabulary import Vocabulary
+from citewalk.text.document import Document
+
+FORMAT = 1
+_HEADER, _MARK = "model.json", "citewalk_tagger"
+_WEIGHTS = pl.Schema({"feature": pl.UInt32, "tag": pl.UInt16, "weight": pl.Float32})
+_DICTIONARIES = pl.Schema({"name": pl.String, "entry": pl.String})
+_DOCUMENTS = pl.Schema({"digest": pl.Binary, "paper": pl.String})
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    labels: list[str]
+    extractor: Extractor
+    uses_graph: bool
+    vocabulary: Vocabulary
+    weights: pl.DataFrame  # feature, tag, weight
+    transitions: Vector
+    documents: pl.DataFrame  # `fingerprints` of the training set
+    training: dict[str, Any]  # settings and counts, for people to read
+
+    @cached_property
+    def table(self) -> Table:
+        table: Table = new_table(len(self.vocabulary), len(self.transitions))
+        table[self.weights["feature"].to_numpy(), self.weights["tag"].to_numpy()] = self.weights["weight"].to_numpy()
+        return table
+
+
+def fingerprints(documents: list[Document]) -> pl.DataFrame:
+    """Blind to white space, which differs between the formats of one corpus."""
+    texts = ("".join(document.text.split()).encode(errors="replace") for document in documents)
+    digests = [hashlib.blake2b(text, digest_size=8).digest() for text in texts]
+    return pl.DataFrame([digests, [document.paper for document in documents]], _DOCUMENTS, orient="col")
+
+
+def check_target(path: Path) -> None:
+    """Fail before the long work, and never write over anything but a model."""
+    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise OptionError(f"{path.parent} is no folder that can be written to; give another place for the model")
+    if path.exists() and not (path.is_file() and (not path.stat().st_size or _starts_like_a_model(path))):
+        raise OptionError(f"{path} exists and is no citewalk tagger; give another name for the model")
+
+
+def _starts_like_a_model(path: Path) -> bool:
+    with path.open("rb") as file:
+        head = file.read(128)
+    return head.startswith(b"PK") and _MARK.encode() in head
+
+
+def save(model: Model, path: Path) -> None:
+    check_target(path)
+    extractor = model.extractor
+    header = {
+        _MARK: FORMAT,
+        "labels": model.labels,
+        "features": "rich" if extractor.is_rich else "thesis",
+        "graph": model.uses_graph,
+        "training": model.training,
+        "transitions": model.transitions.tolist(),
+    }
+    entries = [(name, entry) for name, listed in extractor.dictionaries.items() for entry in listed]
+    tables = {
+        "features": model.vocabulary.names,
+        "weights": model.weights.cast(_WEIGHTS),
+        "dictionaries": pl.DataFrame(entries, _DICTIONARIES, orient="row"),
+        "documents": model.documents,
+    } | ({"clusters": extractor.clusters.table} if extractor.clusters else {})
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        with zipfile.ZipFile(draft, "w") as archive:
+            # A bare ZipInfo has a fixed date, so equal models are equal files.
+            archive.writestr(zipfile.ZipInfo(_HEADER), json.dumps(header))
+            for name, table in tables.items():
+                table.write_parquet(buffer := io.BytesIO())
+                archive.writestr(zipfile.ZipInfo(f"{name}.parquet"), buffer.getvalue())
+        publish(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def load(path: Path) -> Model:
+    try:
+        is_model = _starts_like_a_model(path)
+    except OSError as error:
+        raise InputFileError(path, None, f"cannot be read ({error.strerror}); give a model from `ner train`") from None
+    if not is_model:
+        raise InputFileError(path, None, "this is no citewalk tagger; give a model from `ner train`, before the input")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            header = json.loads(archive.read(_HEADER))
+            if header[_MARK] > FORMAT:
+                cause = f"the model has format {header[_MARK]}, but this citewalk reads {FORMAT}; upgrade citewalk"
+                raise InputFileError(path, None, cause)
+            return _parsed(header, archive)
+    except (OSError, EOFError, RuntimeError, ValueError, LookupError, TypeError, zipfile.BadZipFile) as error:
+        raise _damaged(path, error) from None
+    except pl.exceptions.PolarsError as error:
+        raise _damaged(path, error) from None
+
+
+def _damaged(path: Path, error: Exception) -> InputFileError:
+    return InputFileError(path, None, f"the model is cut off or damaged ({error}); copy it again, or train a new one")
+
+
+def _parsed(header: dict[str, Any], archive: zipfile.ZipFile) -> Model:
+    def table(name: str) -> pl.DataFrame:
+        return pl.read_parquet(archive.read(f"{name}.parquet"))
+
+    is_rich, labels = header["features"] == "rich", header["labels"]
+    dictionaries = dict(table("dictionaries").group_by("name", maintain_order=True).agg("entry").iter_rows())
+    model = Model(
+        labels,
+        Extractor(is_rich, dictionaries, Clusters(table("clusters")) if is_rich else None),
+        header["graph"],
+        Vocabulary(table("features").select("template", "value")),
+        table("weights"),
+        np.array(header["transitions"], np.float32).reshape(4 * len(labels) + 1, 4 * len(labels) + 1),
+        table("documents"),
+        header["training"],
+    )
+    if not (np.isfinite(model.table).all() and np.isfinite(model.transitions).all()):
+        raise ValueError("a weight is not a number")
+    return model

@@ -1,0 +1,64 @@
+"""What can be asked of training and tagging."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TypedDict
+
+from citewalk.errors import OptionError
+
+VARIANCES = {"rich": 0.25, "thesis": 2.0}
+"""The sets of features, each with its default prior."""
+ENGINES = ("native", "crfsuite")
+THRESHOLD = 0.35
+LOWEST_THRESHOLD = 0.01
+
+
+class TrainOptions(TypedDict, total=False):
+    features: str
+    """`rich`, or `thesis`: each word and its character pattern, in a window of three."""
+    engine: str
+    """`native`, or `crfsuite`, which is slower and has `l1`."""
+    dictionaries: Mapping[str, Iterable[str]]
+    """Lists of words and phrases, by name. The model keeps them."""
+    variance: float | None
+    """Of the Gaussian prior on each weight. A smaller one suits noisier labels."""
+    l1: float
+    tolerance: float
+    """Training stops when ten iterations gain less than this share of the objective."""
+    max_iterations: int
+
+
+@dataclass(frozen=True)
+class TrainSettings:
+    """`TrainOptions`, checked and with their defaults."""
+
+    features: str = "rich"
+    engine: str = "native"
+    dictionaries: Mapping[str, Iterable[str]] = field(default_factory=dict)
+    variance: float | None = None
+    l1: float = 0.0
+    tolerance: float = 1e-4
+    max_iterations: int = 2_000
+
+    def __post_init__(self) -> None:
+        for noun, given, choices in (("feature set", self.features, VARIANCES), ("engine", self.engine, ENGINES)):
+            if given not in choices:
+                raise OptionError(f"there is no {noun} {given!r}; choose from {', '.join(choices)}")
+        if not 1e-4 <= self.prior_variance <= 1e4:
+            raise OptionError(f"variance is {self.variance}; give 0.0001 to 10,000")
+        if not 0 <= self.l1 < math.inf:
+            raise OptionError(f"l1 is {self.l1}; give 0 or more")
+        if self.l1 and self.engine != "crfsuite":
+            raise OptionError("only CRFsuite has an L1 penalty; add --engine crfsuite")
+        if not 1e-9 <= self.tolerance <= 0.1:
+            raise OptionError(f"tolerance is {self.tolerance}; give 1e-9 to 0.1")
+        if not 1 <= self.max_iterations <= 1_000_000:
+            raise OptionError(f"the limit of iterations is {self.max_iterations}; give 1 to 1,000,000")
+        for name, entries in self.dictionaries.items():
+            if isinstance(entries, str):
+                raise OptionError(f"the dictionary {name!r} is one string; give a list, as read_dictionary does")
+
+    @property
+    def prior_variance(self) -> float:
+        return VARIANCES[self.features] if self.variance is None else self.variance

@@ -1,0 +1,166 @@
+"""The public face of a trained model."""
+
+import os
+import warnings
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, Protocol, Self, Unpack
+
+import polars as pl
+
+from citewalk.errors import CitewalkWarning, OptionError
+from citewalk.graph.walks.threads import Workers
+from citewalk.ner import model as model_file
+from citewalk.ner import scoring, training
+from citewalk.ner.corpora.labels import as_labelled_by
+from citewalk.ner.crf.spans import tag_names
+from citewalk.ner.decoding import find_spans, with_mentions
+from citewalk.ner.model import Model
+from citewalk.ner.settings import LOWEST_THRESHOLD, THRESHOLD, TrainOptions, TrainSettings
+from citewalk.ner.training import Hints
+from citewalk.progress import Progress, no_progress
+from citewalk.text.codes import Ids
+from citewalk.text.document import Document, batches
+from citewalk.text.tokens import Tokens
+
+PathLike = str | os.PathLike[str]
+
+
+class GraphLike(Protocol):
+    def expectations(self, hide_later: bool) -> Hints: ...
+
+
+class Tagger:
+    """Finds names in text. Get one from `train` or `load`."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    def __repr__(self) -> str:
+        return f"<Tagger of {', '.join(self.labels)}, with {len(self._model.vocabulary):,} features>"
+
+    @classmethod
+    def train(
+        cls,
+        documents: Iterable[Document],
+        *,
+        out: PathLike | None = None,
+        graph: GraphLike | None = None,
+        unlabelled: Iterable[Document] = (),
+        threads: int | None = None,
+        progress: Progress = no_progress,
+        **options: Unpack[TrainOptions],
+    ) -> Self:
+        """Learn the documents' mentions, and save the model as `out`. `TrainOptions` describes the options.
+
+        With a `graph`, the genes that each document's authors lead to are features, and tagging needs a graph too.
+        `unlabelled` text improves the word clusters.
+        """
+        settings, workers = TrainSettings(**options), Workers(threads, progress)
+        if out is not None:
+            model_file.check_target(Path(out))
+        hints = graph.expectations(hide_later=True) if graph else None
+        tagger = cls(training.train(list(documents), settings, hints, unlabelled, workers))
+        if out is not None:
+            tagger.save(out)
+        return tagger
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        return cls(model_file.load(Path(path)))
+
+    def save(self, path: PathLike) -> None:
+        """Replaces an earlier model, and refuses to replace any other file."""
+        model_file.save(self._model, Path(path))
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._model.labels)
+
+    @property
+    def uses_graph(self) -> bool:
+        return self._model.uses_graph
+
+    @property
+    def training(self) -> dict[str, Any]:
+        """The settings, the size of the training set, and how the optimiser ended."""
+        return dict(self._model.training)
+
+    def weights(self) -> pl.DataFrame:
+        """The columns `feature`, `tag` and `weight`."""
+        model = self._model
+        names = model.vocabulary.names.select(pl.concat_str("template", "value", separator=".")).to_series()
+        tags = pl.Series(tag_names(model.labels))
+        return model.weights.with_columns(
+            feature=names.gather(model.weights["feature"]), tag=tags.gather(model.weights["tag"])
+        )
+
+    def tag(
+        self,
+        documents: str | Document | Iterable[str | Document],
+        graph: GraphLike | None = None,
+        *,
+        threshold: float | None = THRESHOLD,
+        hide_later: bool = False,
+        threads: int | None = None,
+    ) -> Iterator[Document]:
+        """Each document or text in turn, with the mentions found in place of any that it had.
+
+        A mention needs a confidence of `threshold`. None takes each sentence's likeliest tags instead (Viterbi).
+        """
+        if threshold is not None and not LOWEST_THRESHOLD <= threshold <= 1:
+            raise OptionError(f"threshold is {threshold}; give {LOWEST_THRESHOLD} to 1")
+        if self.uses_graph and graph is None:
+            raise OptionError("this tagger was trained with graph features; give it a graph")
+        hints = graph.expectations(hide_later) if graph and self.uses_graph else None
+        given = [documents] if isinstance(documents, str | Document) else documents
+        numbered = (Document(str(n), item) if isinstance(item, str) else item for n, item in enumerate(given, 1))
+        return self._tagged(numbered, hints, threshold, Workers(threads).count)
+
+    def _tagged(
+        self, documents: Iterable[Document], hints: Hints | None, threshold: float | None, threads: int
+    ) -> Iterator[Document]:
+        def work(tokens: Tokens, ranks: Ids | None) -> list[Document]:
+            return with_mentions(tokens, find_spans(self._model, tokens, ranks, threshold), self._model.labels)
+
+        running: deque[Future[list[Document]]] = deque()
+        with ThreadPoolExecutor(threads) as pool:
+            for batch in batches(documents):
+                tokens = Tokens.of(batch)
+                running.append(pool.submit(work, tokens, None if hints is None else hints.token_ranks(tokens)))
+                # With one thread, this one waits, so that only one core is busy.
+                while len(running) > (threads if threads > 1 else 0):
+                    yield from running.popleft().result()
+            while running:
+                yield from running.popleft().result()
+
+    def score(
+        self,
+        documents: Iterable[Document],
+        graph: GraphLike | None = None,
+        *,
+        threshold: float | None = THRESHOLD,
+        threads: int | None = None,
+    ) -> pl.DataFrame:
+        """Precision, recall and F1 against the documents' mentions, by scheme and label."""
+        gold = as_labelled_by(list(documents), self.labels)
+        self._warn_if_seen(gold)
+        found = self.tag(gold, graph, threshold=threshold, hide_later=True, threads=threads)
+        return scoring.score(gold, list(found))
+
+    def _warn_if_seen(self, documents: list[Document]) -> None:
+        tested, trained = model_file.fingerprints(documents), self._model.documents
+        is_same = tested["digest"].is_in(trained["digest"].implode())
+        is_related = tested["paper"].is_in(trained["paper"].drop_nulls().implode()).fill_null(False) & ~is_same
+        for flags, relation in (
+            (is_same, "were in the training set"),
+            (is_related, "share a paper with the training set"),
+        ):
+            if flags.any():
+                message = (
+                    f"{flags.sum():,} of {len(documents):,} test documents {relation} "
+                    f"(first: {documents[flags.arg_true()[0]].id}), so the scores may be too high"
+                )
+                warnings.warn(message, CitewalkWarning, stacklevel=3)
