@@ -53,7 +53,7 @@ def train(
     optimum, count = _solve(problem, settings, workers), problem.tag_count
     if not optimum.converged:
         _warn(f"training did not converge in {optimum.iterations:,} iterations; raise --max-iterations")
-    features, tags = problem.pairs
+    features, tags = problem.features, problem.pairs[1]
     weights = pl.DataFrame({"feature": features, "tag": tags, "weight": optimum.weights[: len(tags)]})
     facts = {name: value for name, value in vars(settings).items() if name != "dictionaries"}
     facts |= {"variance": settings.prior_variance}

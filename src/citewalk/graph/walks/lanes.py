@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 ROW_BYTES = 128
@@ -55,6 +56,21 @@ def load(typing: Any, array: Any, row: Any, width: Any = None) -> Any:
         return builder.load(_row_pointer(context, builder, lanes, array, *values[:2]), align=4)
 
     return lanes(array, types.intp, width or types.Omitted(None)), emit
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, row: Any, width: Any) -> Any:
+    """Start fetching a row that will soon be loaded."""
+    lanes, word = _lanes_of(array, width), ir.IntType(32)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        first = builder.bitcast(_row_pointer(context, builder, lanes, array, *values[:2]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [first.type, word, word, word])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for line in range(0, lanes.count * array.dtype.bitwidth // 8, 64):
+            builder.call(fetch, [builder.gep(first, [word(line)]), word(0), word(3), word(1)])
+
+    return types.void(array, types.intp, width), emit
 
 
 @intrinsic

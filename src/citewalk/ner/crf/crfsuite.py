@@ -32,7 +32,7 @@ def _sequences(problem: Problem) -> Iterator[tuple[list[dict[bytes, float]], lis
     features, tags = problem.pairs
     for tag in range(problem.tag_count):
         yield [dict.fromkeys(names[features[tags == tag]], 0.0)], [str(tag)]
-    own, uses, shared = problem.factors
+    own, uses, shared, _ = problem.factors
     for part in even_parts(problem.bounds, _TOKENS_AT_ONCE):
         bounds = problem.bounds[part.start : part.stop + 1]
         tokens = slice(bounds[0], bounds[-1])

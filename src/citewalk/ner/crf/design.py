@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from citewalk.ner.crf import kernels
 from citewalk.text.codes import ABSENT, Ids
@@ -30,6 +30,15 @@ class Block(NamedTuple):
     entries: Sequence[Entries]
 
 
+class Factors(NamedTuple):
+    """`own + uses @ shared` is the matrix of tokens by features, with its columns in the order of `features`."""
+
+    own: Sparse
+    uses: Sparse
+    shared: Sparse
+    features: NDArray[np.intp]
+
+
 class Design(NamedTuple):
     token_count: int
     feature_count: int
@@ -48,8 +57,7 @@ class Design(NamedTuple):
                 kernels.add_rows(tokens, block.row_of_token, ones, shared, scores, width)
         return scores
 
-    def factors(self) -> tuple[Sparse, Sparse, Sparse]:
-        """`own + uses @ shared` is the matrix of tokens by features."""
+    def factors(self) -> Factors:
         own: list[Entries] = []
         uses, shared, row_count = [], [], 0
         tokens, ones = np.arange(self.token_count, dtype=np.int32), np.ones(self.token_count, np.float32)
@@ -60,11 +68,27 @@ class Design(NamedTuple):
                 uses.append(Entries(tokens, block.row_of_token + row_count, ones))
                 shared += [entries._replace(rows=entries.rows + row_count) for entries in block.entries]
                 row_count += block.row_count
-        return (
+        return _arranged(
             _matrix(own, self.token_count, self.feature_count),
             _matrix(uses, self.token_count, row_count),
             _matrix(shared, row_count, self.feature_count),
         )
+
+
+def _arranged(own: Sparse, uses: Sparse, shared: Sparse) -> Factors:
+    """Products wait on memory, so what is read together should lie together."""
+    rows = _column_order(uses)
+    rows = rows[((np.diff(shared.indptr) > 0) & (np.bincount(uses.indices, minlength=len(rows)) > 0))[rows]]
+    shared = shared[rows]
+    features = _column_order(vstack([own, shared], format="csr"))
+    return Factors(own[:, features], uses[:, rows], shared[:, features], features)
+
+
+def _column_order(matrix: Sparse) -> NDArray[np.intp]:
+    """By how often they are used, roughly, and then by where first."""
+    firsts, counts = np.zeros(matrix.shape[1], np.intp), np.bincount(matrix.indices, minlength=matrix.shape[1])
+    firsts[matrix.indices[::-1]] = np.arange(matrix.nnz)[::-1]
+    return np.lexsort((firsts, -np.floor(3 * np.log(counts + 0.5))))
 
 
 def _matrix(entries: Sequence[Entries], *shape: int) -> Sparse:

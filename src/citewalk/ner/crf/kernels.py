@@ -16,6 +16,7 @@ kernel = njit(cache=True, nogil=True, error_model="numpy")
 _inlined = njit(cache=True, nogil=True, inline="always")
 
 Width = tuple[int, ...]
+LOOKAHEAD = np.uint64(48)
 
 
 def new_table(rows: int, tag_count: int, dtype: Any = np.float32) -> Any:
@@ -35,17 +36,23 @@ def _plus_row(sums: Any, strength: Any, table: Any, row: Any, width: Width) -> A
 
 @kernel
 def product(indptr: Any, indices: Any, strengths: Any, table: Any, out: Any, width: Width) -> None:
-    """`out` becomes a CSR matrix times `table`. `indptr` may be a slice of the matrix's."""
+    """`out` becomes a CSR matrix times `table`. `indptr` may be a slice of the matrix's.
+
+    `indices` must have LOOKAHEAD more than the matrix has entries.
+    """
     for row in range(len(indptr) - 1):
         # Two sums, so that an addition need not wait for the one before it.
         even = odd = filled(table, 0, width)
         entry, stop = indptr[row], indptr[row + 1]
         while entry + np.uint64(1) < stop:
             other = entry + np.uint64(1)
+            lanes.prefetch(table, indices[entry + LOOKAHEAD], width)
+            lanes.prefetch(table, indices[other + LOOKAHEAD], width)
             even = _plus_row(even, strengths[entry], table, indices[entry], width)
             odd = _plus_row(odd, strengths[other], table, indices[other], width)
             entry += np.uint64(2)
         if entry < stop:
+            lanes.prefetch(table, indices[entry + LOOKAHEAD], width)
             even = _plus_row(even, strengths[entry], table, indices[entry], width)
         store(out, row, add(even, odd))
 
@@ -54,6 +61,7 @@ def product(indptr: Any, indices: Any, strengths: Any, table: Any, out: Any, wid
 def add_rows(rows: Any, sources: Any, strengths: Any, table: Any, out: Any, width: Width) -> None:
     """Add rows of `table` to rows of `out`, passing over negative sources."""
     for entry in range(len(rows)):
+        lanes.prefetch(table, sources[min(entry + np.intp(LOOKAHEAD), len(rows) - 1)], width)
         strength = strengths[entry] * (sources[entry] >= 0)  # a branch here could not be predicted
         sums = load(out, rows[entry], width)
         store(out, rows[entry], _plus_row(sums, strength, table, max(sources[entry], 0), width))
@@ -99,12 +107,15 @@ def forward_backward(
             arriving = _step(ahead, token - 1, moves, width) if token > first else load(is_tag, 0, width)
             reached = multiply(load(odds, token, width), arriving)
             size = total(reached)
-            shrink = filled(odds, odds.dtype.type(1) / size, width)
-            store(ahead, token, multiply(reached, shrink))
-            store(odds, token, multiply(load(odds, token, width), shrink))
-            scale *= size
-            if not 1e-200 < scale < 1e200:
-                log_sum, scale = log_sum + np.log(scale), 1.0
+            # Rescaling only now and then spares each token the wait for a sum and a division.
+            if token == last or not 1e-4 < size < 1e4:
+                shrink = filled(odds, odds.dtype.type(1) / size, width)
+                reached = multiply(reached, shrink)
+                store(odds, token, multiply(load(odds, token, width), shrink))
+                scale *= size
+                if not 1e-200 < scale < 1e200:
+                    log_sum, scale = log_sum + np.log(scale), 1.0
+            store(ahead, token, reached)
         log_sum += np.log(scale)
         store(behind, last, filled(odds, 1, width))
         for token in range(last, first, -1):

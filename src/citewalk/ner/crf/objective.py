@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import hstack, vstack
 
 from citewalk.ner.crf import kernels
-from citewalk.ner.crf.design import Design, Sparse
+from citewalk.ner.crf.design import Design, Factors
+from citewalk.ner.crf.products import Product, TransposedProduct
 from citewalk.ner.crf.team import Team, even_parts
 from citewalk.text.codes import Ids
 from citewalk.text.tokens import Offsets
@@ -19,7 +20,6 @@ Vector = NDArray[np.floating]
 LOWEST_SCORE = -40.0
 """Beside the best tag's. Smaller odds would soon be subnormal numbers, which are slow."""
 
-_ENTRIES_A_PART = 400_000
 _TOKENS_A_PART = 16_000
 
 
@@ -33,19 +33,19 @@ class Problem:
     tag_count: int
 
     @cached_property
-    def factors(self) -> tuple[Sparse, Sparse, Sparse]:
+    def factors(self) -> Factors:
         return self.design.factors()
 
     @cached_property
     def tag_counts(self) -> NDArray[np.float32]:
-        """Features by tags: how often they occur together, each time by the square of the feature's strength."""
-        own, uses, shared = self.factors
+        """The factors' columns by tags: how often they occur together, each time by the square of the feature's strength."""
+        own, uses, shared, _ = self.factors
         truth = np.eye(self.tag_count, dtype=np.float32)[self.tags]
         return np.asarray(own.power(2).T @ truth + shared.power(2).T @ (uses.T @ truth))
 
     @cached_property
     def pairs(self) -> tuple[NDArray[np.intp], ...]:
-        """The feature and the tag of each weight: tag 0, and all four of each label that the feature occurs with."""
+        """The column and the tag of each weight: tag 0, and all four of each label that the feature occurs with."""
         seen = self.tag_counts > 0
         seen[:, 0], seen[:, 1:] = True, seen[:, 1:].reshape(len(seen), -1, 4).any(axis=2).repeat(4, axis=1)
         return np.nonzero(seen)
@@ -56,37 +56,27 @@ class Problem:
         return np.bincount(moves, minlength=self.tag_count**2)
 
     @property
+    def features(self) -> NDArray[np.intp]:
+        """The feature of each of `pairs`."""
+        return self.factors.features[self.pairs[0]]
+
+    @property
     def size(self) -> int:
         return len(self.pairs[0]) + self.tag_count**2
-
-
-class _Product:
-    def __init__(self, matrix: Sparse, dtype: Any) -> None:
-        self._indptr = matrix.indptr.astype(np.uint64)
-        self._entries = matrix.indices.astype(np.uint32), matrix.data.astype(dtype, copy=False)
-        self.parts = even_parts(matrix.indptr + 4 * np.arange(len(matrix.indptr)), _ENTRIES_A_PART)
-
-    def rows(self, part: slice, table: Any, out: Any) -> None:
-        kernels.product(self._indptr[part.start : part.stop + 1], *self._entries, table, out, kernels.width_of(out))
-
-    def whole(self, team: Team, table: Any, out: Any) -> None:
-        team(lambda part: self.rows(part, table, out[part]), self.parts)
 
 
 class Likelihood:
     def __init__(self, problem: Problem, team: Team, dtype: Any = np.float32) -> None:
         self._problem, self._team, self._dtype = problem, team, dtype
-        own, uses, shared = problem.factors
-        is_used = (np.diff(shared.indptr) > 0) & (np.bincount(uses.indices, minlength=shared.shape[0]) > 0)
-        uses, shared = uses[:, is_used], shared[is_used]
+        own, uses, shared, _ = problem.factors
         (tokens, features), rows = own.shape, shared.shape[0]
         # Each product reads one table: the features' rows above the shared ones, or the tokens' above those.
         self._weights = kernels.new_table(features + rows, problem.tag_count, dtype)
         self._residuals = kernels.new_table(tokens + rows, problem.tag_count, dtype)
-        self._to_shared = _Product(shared, dtype)
-        self._to_tokens = _Product(hstack([own, uses], format="csr"), dtype)
-        self._from_tokens = _Product(csr_array(uses.T), dtype)
-        self._to_features = _Product(hstack([csr_array(own.T), csr_array(shared.T)], format="csr"), dtype)
+        self._to_shared = Product(shared, self._weights)
+        self._to_tokens = Product(hstack([own, uses], format="csr"), self._weights)
+        self._from_tokens = TransposedProduct(uses, self._residuals)
+        self._to_features = TransposedProduct(vstack([own, shared], format="csr"), self._residuals)
         self._places = problem.pairs[0] * self._weights.shape[1] + problem.pairs[1]
         self._first_pair = np.searchsorted(problem.pairs[0], np.arange(features + 1))
         self._sentences = even_parts(problem.bounds, _TOKENS_A_PART)
@@ -106,13 +96,15 @@ class Likelihood:
 
         def gather(features: slice) -> None:
             pairs, sums = pairs_of(features), np.empty_like(table[features])
-            self._to_features.rows(features, residuals, sums)
+            self._to_features.rows(features, sums)
             sums.take(self._places[pairs] - features.start * table.shape[1], out=gradient[pairs], mode="clip")
 
         team(spread, self._to_features.parts)
-        self._to_shared.whole(team, table, table[problem.design.feature_count :])
+        team(
+            lambda part: self._to_shared.rows(part, table[problem.design.feature_count :][part]), self._to_shared.parts
+        )
         losses, flows = zip(*team(lambda part: self._sentence_losses(part, moves), self._sentences), strict=True)
-        self._from_tokens.whole(team, residuals, residuals[len(problem.tags) :])
+        team(lambda part: self._from_tokens.rows(part, residuals[len(problem.tags) :][part]), self._from_tokens.parts)
         team(gather, self._to_features.parts)
         gradient[-(count**2) :] = (sum(flows) * moves.onward)[:, :count].ravel() - problem.transition_counts
         return float(sum(losses) - problem.transition_counts @ np.log(moves.onward[:, :count].ravel(), dtype=float))
@@ -121,7 +113,7 @@ class Likelihood:
         bounds = self._problem.bounds[sentences.start : sentences.stop + 1]
         tokens, bounds = slice(bounds[0], bounds[-1]), bounds - bounds[0]
         tags, scores = self._problem.tags[tokens], self._residuals[tokens]
-        self._to_tokens.rows(tokens, self._weights, scores)
+        self._to_tokens.rows(tokens, scores)
         odds, ahead, behind, log_sum = moves.marginals(bounds, scores)
         flows = np.zeros(moves.onward.shape)
         true_sum = kernels.residuals(bounds, tags, odds, ahead, behind, scores, flows, kernels.width_of(scores))
@@ -129,12 +121,12 @@ class Likelihood:
 
 
 class Moves:
-    """Transition weights as odds."""
+    """Transition weights as odds against staying outside names, which is what most tokens do."""
 
     def __init__(self, transitions: Vector, dtype: Any = np.float32) -> None:
         self.count = count = len(transitions)
         self.onward, self._back = (kernels.new_table(count, count, dtype) for _ in range(2))
-        self.onward[:, :count] = np.exp(transitions)
+        self.onward[:, :count] = np.exp(transitions - transitions[0, 0])
         self._back[:, :count] = self.onward[:, :count].T
 
     def marginals(self, bounds: Offsets, scores: Any) -> tuple[Any, Any, Any, float]:
