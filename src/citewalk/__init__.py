@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from citewalk.report.references import to_bibtex, to_ris
     from citewalk.studies.evaluation import Evaluation
     from citewalk.studies.own_rankers import OwnRanker, Past
+    from citewalk.studies.tagging.results import Experiment
     from citewalk.text.document import Document, Mention, Section
 
 __all__ = [
@@ -48,6 +49,7 @@ __all__ = [
     "CitewalkWarning",
     "Document",
     "Evaluation",
+    "Experiment",
     "Expert",
     "GeneFilter",
     "Graph",
@@ -101,6 +103,7 @@ _MODULES = {
     "report.references": ("to_bibtex", "to_ris"),
     "studies.evaluation": ("Evaluation",),
     "studies.own_rankers": ("OwnRanker", "Past"),
+    "studies.tagging.results": ("Experiment",),
     "text.document": ("Document", "Mention", "Section"),
 }
 
@@ -110,5 +113,5 @@ if not TYPE_CHECKING:
         # Each part loads on first use, so that `citewalk --help` does not wait for NumPy.
         for module, names in _MODULES.items():
             if name in names:
-                return getattr(import_module(f"citewalk.{module}"), name)
+                return globals().setdefault(name, getattr(import_module(f"citewalk.{module}"), name))
         raise AttributeError(f"module 'citewalk' has no attribute {name!r}")

@@ -3,29 +3,14 @@ import io
 import json
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
 
 import citewalk
 from citewalk import demo
-from citewalk.cli.main import main
 from citewalk.cli.turned import ListFormat
 from citewalk.predict import results
 from tests.builders import article, feature, pubmed, write
-
-
-@pytest.fixture
-def run(capfd, sample_db, monkeypatch):
-    monkeypatch.setenv("CITEWALK_DB", sample_db)
-
-    def command(*arguments):
-        with pytest.raises(SystemExit) as stopped:
-            main([str(argument) for argument in arguments])
-        out, err = capfd.readouterr()
-        return SimpleNamespace(status=stopped.value.code, out=out, err=err)
-
-    return command
 
 
 def table(text, separator=","):

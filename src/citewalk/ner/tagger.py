@@ -2,9 +2,9 @@
 
 import os
 import warnings
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol, Self, Unpack
 
@@ -117,24 +117,17 @@ class Tagger:
         hints = graph.expectations(hide_later) if graph and self.uses_graph else None
         given = [documents] if isinstance(documents, str | Document) else documents
         numbered = (Document(str(n), item) if isinstance(item, str) else item for n, item in enumerate(given, 1))
-        return self._tagged(numbered, hints, threshold, Workers(threads).count)
+        return self._tagged(numbered, hints, threshold, Workers(threads))
 
     def _tagged(
-        self, documents: Iterable[Document], hints: Hints | None, threshold: float | None, threads: int
+        self, documents: Iterable[Document], hints: Hints | None, threshold: float | None, workers: Workers
     ) -> Iterator[Document]:
         def work(tokens: Tokens, ranks: Ids | None) -> list[Document]:
             return with_mentions(tokens, find_spans(self._model, tokens, ranks, threshold), self._model.labels)
 
-        running: deque[Future[list[Document]]] = deque()
-        with ThreadPoolExecutor(threads) as pool:
-            for batch in batches(documents):
-                tokens = Tokens.of(batch)
-                running.append(pool.submit(work, tokens, None if hints is None else hints.token_ranks(tokens)))
-                # With one thread, this one waits, so that only one core is busy.
-                while len(running) > (threads if threads > 1 else 0):
-                    yield from running.popleft().result()
-            while running:
-                yield from running.popleft().result()
+        tokenised = map(Tokens.of, batches(documents))
+        jobs = (partial(work, tokens, hints.token_ranks(tokens) if hints else None) for tokens in tokenised)
+        return chain.from_iterable(workers.in_order(jobs))
 
     def score(
         self,

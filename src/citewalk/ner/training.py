@@ -22,7 +22,7 @@ from citewalk.ner.model import Model, fingerprints
 from citewalk.ner.settings import TrainSettings
 from citewalk.text.codes import Ids
 from citewalk.text.document import Document
-from citewalk.text.tokens import Tokens
+from citewalk.text.tokens import Tokens, is_blank
 
 MOST_LABELS = 50
 MOST_CHARACTERS = 40_000_000
@@ -126,7 +126,7 @@ def _checked_labels(documents: list[Document]) -> list[str]:
         raise OptionError(f"the training text has {size:,} characters; give {MOST_CHARACTERS:,} at most")
     for document in documents:
         for mention in document.mentions:
-            if not 0 <= mention.start < mention.end <= len(document.text) or not document.text_of(mention).strip():
+            if not 0 <= mention.start < mention.end <= len(document.text) or is_blank(document.text_of(mention)):
                 raise OptionError(
                     f"a mention in {document.id} has the offsets {mention.start} to {mention.end}, which hold no "
                     f"word of its {len(document.text):,} characters; count from 0, with the end left out"

@@ -100,6 +100,11 @@ def _kind(character: str) -> int:
     return _WORD if category[0] in "LNM" and character != "Δ" else _ALONE
 
 
+def is_blank(text: str) -> bool:
+    """Whether it has no token."""
+    return all(_kind(character) == _SPACE for character in text)
+
+
 _ASCII_KINDS = [_kind(chr(point)) for point in range(128)]
 
 

@@ -1,9 +1,11 @@
 """Blocks of numerical work shared among threads."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from itertools import chain, islice
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
@@ -61,6 +63,21 @@ class Workers:
             finally:
                 list(take())  # after an interrupt, leave the threads nothing more to do
             return [future.result() for future in futures]
+
+    def in_order(self, jobs: Iterator[Callable[[], Result]]) -> Iterator[Result]:
+        """The results of an endless stream of jobs, of which only a few are taken ahead."""
+        firsts = list(islice(jobs, 2 if self.count > 1 else 0))
+        if len(firsts) < 2:
+            yield from (job() for job in chain(firsts, jobs))
+            return
+        running: deque[Future[Result]] = deque()
+        with ThreadPoolExecutor(self.count) as pool:
+            for job in chain(firsts, jobs):
+                running.append(pool.submit(job))
+                if len(running) > self.count:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
 
     def in_blocks(self, rank: Callable[[slice], Keys], wanted: Wanted, size: int) -> Keys:
         """Rank `size` queries at a time."""

@@ -20,6 +20,7 @@ _TOKENS_AT_ONCE = 20_000
 def loaded_trainer(problem: Problem, variance: float, l1: float, stop: Stop) -> Any:
     parameters = {"c1": l1, "c2": 1 / (2 * variance), "feature.possible_transitions": True}
     parameters |= {"delta": stop.tolerance, "max_iterations": stop.most_iterations}
+    parameters["feature.minfreq"] = -1e300  # or it drops the features whose strengths sum to less than 0
     trainer = type("Trainer", (pycrfsuite.Trainer,), {})("lbfgs", parameters, verbose=False)
     for items, tags in _sequences(problem):
         trainer.append(items, tags)

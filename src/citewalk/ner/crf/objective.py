@@ -38,7 +38,7 @@ class Problem:
 
     @cached_property
     def tag_counts(self) -> NDArray[np.float32]:
-        """The factors' columns by tags: how often they occur together, each time by the square of the feature's strength."""
+        """The factors' columns by tags: the sum of the squared strengths with which they occur together."""
         own, uses, shared, _ = self.factors
         truth = np.eye(self.tag_count, dtype=np.float32)[self.tags]
         return np.asarray(own.power(2).T @ truth + shared.power(2).T @ (uses.T @ truth))

@@ -122,7 +122,7 @@ def _candidates(bounds: Offsets, odds: Any, moves: Any, ahead: Any, behind: Any,
                     if whole >= least:
                         found.append((first + 0.0, last + 1.0, label + 0.0, whole))
                     so_far, tag = so_far * moves[tag, inside] * odds[last, inside], inside
-    return np.array(found)
+    return np.array(found) if found else np.empty((0, 4))
 
 
 @kernel

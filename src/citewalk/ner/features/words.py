@@ -1,5 +1,7 @@
 """Features of a word's spelling. Each is computed once for all the word's occurrences."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -18,6 +20,7 @@ _ROMAN = "I{1,3}|IV|VI{0,3}|IX|XI{0,3}"
 _ENDING = r"^(.{3,}?)(ations?|ated?|ates|ating|ing|ed|es|s|e|ions?|ly)$"
 _LONGEST_SPELLED = 40  # the rest of a longer word, such as a DNA sequence, gives no n-grams
 _GRAM_STRENGTH = 0.5
+_KINDS = {"Lu": "X", "L": "x", "M": "x", "N": "0"}  # by Unicode category
 
 
 class Property(NamedTuple):
@@ -55,13 +58,21 @@ class Words:
     @cached_property
     def shapes(self) -> pl.Series:
         """`Cdc28p` is `Xxx00x`."""
-        shapes = self.spelled.str.replace_all(r"[\p{L}\p{M}--\p{Lu}]", "x")
-        return shapes.str.replace_all(r"\p{Lu}", "X").str.replace_all(r"\p{N}", "0")
+        return _split(self._joined_shapes)
 
     @cached_property
     def patterns(self) -> pl.Series:
         """`Cdc28p` is `Xx+0+x`."""
-        return self.shapes.str.replace_all("(X)X+|(x)x+|(0)0+", "$1$2$3+")
+        patterns = self._joined_shapes
+        for kind in "xX0":
+            patterns = re.sub(f"{kind}{kind}+", f"{kind}+", patterns)
+        return _split(patterns)
+
+    @cached_property
+    def _joined_shapes(self) -> str:
+        # As one string, which is three times as fast as replacing Unicode classes in each word.
+        joined = " ".join(self.spelled.to_list())
+        return joined.translate({ord(character): _kind(character) for character in set(joined)})
 
     @cached_property
     def numberless(self) -> pl.Series:
@@ -78,6 +89,15 @@ class Words:
         is_greek, is_roman = (self.spelled.str.contains(f"^({pattern})$") for pattern in (_GREEK, _ROMAN))
         kinds = pl.when(is_greek).then(pl.lit("greek")).when(is_roman).then(pl.lit("roman")).otherwise(self.patterns)
         return Values.of(pl.select(kinds).to_series())
+
+
+def _kind(character: str) -> str:
+    category = unicodedata.category(character)
+    return _KINDS.get(category) or _KINDS.get(category[0], character)
+
+
+def _split(joined: str) -> pl.Series:
+    return pl.Series(joined.split(" "), dtype=pl.String)
 
 
 def thesis_properties(words: Words) -> list[Property]:
