@@ -4,7 +4,6 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
-from operator import index
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
@@ -31,6 +30,7 @@ from citewalk.predict.turned import Expert, Reading
 from citewalk.progress import Progress, no_progress
 from citewalk.queries import guard
 from citewalk.queries.library import find_named
+from citewalk.studies.tagging.design import ExperimentOptions
 from citewalk.text.document import Document
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from citewalk.ner.tagger import Tagger
     from citewalk.studies.evaluation import Evaluation
     from citewalk.studies.own_rankers import OwnRanker
+    from citewalk.studies.tagging.results import Experiment
 
 DEFAULT_DB = "citewalk-db"
 PathLike = str | os.PathLike[str]
@@ -252,24 +253,22 @@ class Graph:
 
         `rankers` adds your own by name, each an object with a `rank` method or the path of a TREC run.
         """
-        # Statistics and plotting would slow the start of every other command.
-        from citewalk.report.folder import check_folder, write_folder
+        from citewalk.report import evaluation, folder  # plotting would slow the start of every other command
         from citewalk.studies.evaluation import Plan, evaluate
 
-        own = {
-            name: Path(item) if isinstance(item, str | os.PathLike) else item for name, item in (rankers or {}).items()
-        }
-        chosen = [models] if isinstance(models, str) else list(models)
-        distinct = sorted(set(map(index, years if isinstance(years, Iterable) else [years])))
-        plan = Plan(distinct, index(top), index(seed), chosen, own)
-        workers, snapshot = Workers(threads, self._progress), self._recommender(None).snapshot
-        if out is not None:
-            check_folder(Path(out))
-        evaluation = evaluate(snapshot, plan, self._shelf, workers, self._store.name)
-        if out is not None:
-            self._progress("Writing the report", 0.0)
-            write_folder(evaluation, Path(out))
-        return evaluation
+        plan, workers = Plan.of(years, top, seed, models, rankers or {}), Workers(threads, self._progress)
+        run = partial(evaluate, self._recommender(None).snapshot, plan, self._shelf, workers, self._store.name)
+        return folder.reported(run, evaluation.files, out, self._progress)
+
+    def graph_experiment(
+        self, documents: Iterable[Document], *, out: PathLike | None = None, **options: Unpack[ExperimentOptions]
+    ) -> "Experiment":
+        """Cross-validate taggers with and without graph features on labelled papers, and report to the folder `out`."""
+        from citewalk.report import folder, graph_features
+        from citewalk.studies.graph_features.experiment import experiment
+
+        run = partial(experiment, documents, self._recommender(None).lookup, options, self._store.name, self._progress)
+        return folder.reported(run, graph_features.files, out, self._progress)
 
     def _recommender(self, before: int | None) -> Recommender:
         if self._snapshot is None or self._snapshot[0] != self._store.revision():

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 import citewalk
-from citewalk.cli import link
+from citewalk.cli import experiment, link
 from citewalk.cli.messages import ProgressDisplay, note, printable
 from citewalk.cli.options import Corpora, Db, Format, Labels, Output, Threads, named_files
 from citewalk.errors import abridged
@@ -160,3 +160,4 @@ def score(
 
 
 app.command()(link.link)
+app.add_typer(experiment.app, name="experiment")

@@ -13,10 +13,10 @@ from matplotlib.ticker import MaxNLocator
 
 from citewalk.predict.models import BASELINES
 
-# Okabe and Ito's colours, which readers with colour blindness can tell apart.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-_MARKERS = "os^DvPX"
 _GREY = "#6b7280"
+# Okabe and Ito's colours, which readers with colour blindness can tell apart.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", _GREY)
+_MARKERS = "os^DvPX*"
 _GROUPS = {"all": "all authors", "first": "first authors", "last": "last authors"}
 _WIDTH = 9
 
@@ -31,8 +31,9 @@ def _figure(height: float, panels: int = 1, share_y: bool = False) -> tuple[Figu
     return figure, axes
 
 
-def _address(figure: Figure, with_legend_of: Axes) -> str:
-    figure.legend(*with_legend_of.get_legend_handles_labels(), loc="outside upper center", ncols=5, frameon=False)
+def _address(figure: Figure, with_legend_of: Axes, columns: int = 5) -> str:
+    handles, labels = with_legend_of.get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside upper center", ncols=columns, frameon=False)
     buffer = io.BytesIO()
     with mpl.rc_context({"svg.hashsalt": "citewalk"}):  # the same study gives the same bytes
         figure.savefig(buffer, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Type", "Format"]))
@@ -86,16 +87,31 @@ def by_band(
     """
     figure, all_axes = _figure(3.3, len(panels))
     for axes, (label, table) in zip(all_axes, panels.items(), strict=True):
-        bands = table["band"].unique(maintain_order=True).to_list()
-        for place, model in [*enumerate(models), *enumerate(variants)]:
-            rows = table.filter(model=model).drop_nulls("mean")
-            across = [bands.index(band) + 0.05 * (place - len(models) / 2) for band in rows["band"]]
-            style: dict[str, Any] = {
-                "marker": _MARKERS[place % len(_MARKERS)],
-                "color": _COLOURS[place % len(_COLOURS)],
-                "linestyle": "--" if model in variants else "-",
-            }
-            axes.errorbar(across, rows["mean"] * 100, _errors(rows), markersize=4, elinewidth=1, label=model, **style)
+        _lines(axes, table, models, variants)
         axes.set(xlabel=band_label, ylabel=f"{label} (%)", ylim=(0, None))
-        axes.set_xticks(range(len(bands)), bands)
     return _address(figure, all_axes[0])
+
+
+def learning_curves(scores: pl.DataFrame, gains: pl.DataFrame, measure: str, baseline: str) -> str:
+    """Each arm's score and its gain over the baseline, by training size. The tables are as in `by_band`."""
+    figure, panels = _figure(4.2, 2)
+    arms = scores["model"].unique(maintain_order=True).to_list()
+    for axes, table, label in zip(panels, (scores, gains), (f"{measure} (%)", f"Gain over {baseline}"), strict=True):
+        _lines(axes, table, arms)
+        axes.set(xlabel="Labelled papers to train on", ylabel=label)
+    panels[1].axhline(0, color=_COLOURS[arms.index(baseline) % len(_COLOURS)], linewidth=1)
+    return _address(figure, panels[0], columns=4)
+
+
+def _lines(axes: Axes, table: pl.DataFrame, models: Sequence[str], variants: Sequence[str] = ()) -> None:
+    bands = table["band"].unique(maintain_order=True).to_list()
+    for place, model in [*enumerate(models), *enumerate(variants)]:
+        rows = table.filter(model=model).drop_nulls("mean")
+        across = [bands.index(band) + 0.05 * (place - len(models) / 2) for band in rows["band"]]
+        style: dict[str, Any] = {
+            "marker": _MARKERS[place % len(_MARKERS)],
+            "color": _COLOURS[place % len(_COLOURS)],
+            "linestyle": "--" if model in variants else "-",
+        }
+        axes.errorbar(across, rows["mean"] * 100, _errors(rows), markersize=4, elinewidth=1, label=model, **style)
+    axes.set_xticks(range(len(bands)), bands)

@@ -1,1 +1,1 @@
-"""Evaluation over time, and its statistics."""
+"""Evaluation over time, experiments with taggers, and their statistics."""

@@ -1,11 +1,11 @@
 """The whole link-prediction study, for one test year or several."""
 
-import platform
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
+from operator import index
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -15,7 +15,7 @@ from citewalk.graph.lookup import Lookup
 from citewalk.graph.snapshot import UNDATED, Snapshot
 from citewalk.graph.walks.options import WalkOptions
 from citewalk.graph.walks.threads import Workers
-from citewalk.predict.history import History, last_complete_year
+from citewalk.predict.history import last_complete_year
 from citewalk.predict.models import MODELS, check_model
 from citewalk.predict.shelf import Shelf
 from citewalk.predict.uptake import NO_GENE, Uptake
@@ -23,10 +23,11 @@ from citewalk.studies import protocol, statistics, tables
 from citewalk.studies.findings import findings
 from citewalk.studies.own_rankers import OwnRanker, TrecRun, check_names
 from citewalk.studies.protocol import Trial
+from citewalk.studies.study import Study, graph_facts, versions
+from citewalk.studies.tagging.design import check_seed
 from citewalk.studies.trials import YearRun
 
 MOST_YEARS, LARGEST_TOP = 30, 1_000
-_LIBRARIES = ("citewalk", "numba", "numpy", "polars", "scikit-learn", "scipy")
 
 
 @dataclass(frozen=True)
@@ -42,23 +43,31 @@ class Plan:
             raise OptionError(f"give 1 to {MOST_YEARS} test years, such as 2006 or 2003-2006")
         if not 1 <= self.top <= LARGEST_TOP:
             raise OptionError(f"top is {self.top}; give 1 to {LARGEST_TOP:,}")
-        if self.seed < 0:
-            raise OptionError(f"seed is {self.seed}; give 0 or more")
+        check_seed(self.seed)
         if not (self.models or self.own):
             raise OptionError("there is nothing to evaluate; name a model or give a ranker")
         for model in self.models:
             check_model(model, WalkOptions())
         check_names(self.own)
 
+    @classmethod
+    def of(
+        cls,
+        years: int | Iterable[int],
+        top: int,
+        seed: int,
+        models: str | Iterable[str],
+        rankers: Mapping[str, OwnRanker | str | os.PathLike[str]],
+    ) -> Self:
+        own = {name: Path(item) if isinstance(item, str | os.PathLike) else item for name, item in rankers.items()}
+        distinct = sorted(set(map(index, years if isinstance(years, Iterable) else [years])))
+        return cls(distinct, index(top), index(seed), [models] if isinstance(models, str) else list(models), own)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
-    """A study's results. Scores are shares from 0 to 1."""
+class Evaluation(Study):
+    """The tables are `summary`, `comparisons`, `queries` and so on."""
 
-    tables: dict[str, pl.DataFrame]
-    """By the names of the report's files: `summary`, `comparisons`, `queries` and so on."""
-    manifest: dict[str, Any]
-    notes: list[str]
     trials: list[Trial]
 
     def __repr__(self) -> str:
@@ -131,18 +140,13 @@ def _tables(snapshot: Snapshot, trials: list[Trial], plan: Plan) -> dict[str, pl
 def _manifest(
     snapshot: Snapshot, plan: Plan, runs: list[YearRun], own: Mapping[str, OwnRanker], db: str
 ) -> dict[str, Any]:
-    seen = snapshot.before(plan.years[-1] + 1)
     return {
         "years": plan.years,
         "top": plan.top,
         "seed": plan.seed,
         "resamples": statistics.RESAMPLES,
         "large_paper": protocol.LARGE_PAPER,
-        "inputs": {
-            "db": db,
-            "sha256": History(seen).digest(),
-            "edges": {name: len(relation.indices) for name, relation in seen.relations.items()},
-        },
+        "inputs": graph_facts(snapshot.before(plan.years[-1] + 1), db),
         "walk": {"restart": WalkOptions().restart, "tolerance": WalkOptions().tolerance},
         "trained": [
             {"model": model.name, "test_year": run.uptake.year, "trained_through": model.through, **model.settings}
@@ -155,5 +159,5 @@ def _manifest(
             else {"class": type(ranker).__qualname__}
             for name, ranker in own.items()
         },
-        "versions": {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}},
+        "versions": versions(),
     }

@@ -7,6 +7,7 @@ import polars as pl
 
 from citewalk.graph.walks.options import SUBGRAPHS
 from citewalk.studies.protocol import NEW_GENES, ONE_GIVEN, with_genes
+from citewalk.studies.statistics import p_text
 
 _WALKS = [model for model in SUBGRAPHS if model != "authors"]  # which can find no new gene
 _SOCIAL = ("coauthors", "related-papers", "related-authors", "citations")
@@ -46,10 +47,6 @@ class _Results(NamedTuple):
 
     def versus(self, model: str, other: str) -> str:
         return f"{self.listed(model)} against {self.listed(other)}, {p_text(self.p(model, other))}"
-
-
-def p_text(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
 
 
 def _verdict(*conditions: bool) -> str:

@@ -1,0 +1,1 @@
+"""What all experiments with taggers share: folds by paper, arms, counts and comparisons."""
