@@ -95,7 +95,7 @@ def test_the_graph_finds_the_planted_signal_and_the_controls_do_not(study):
     assert all(verdicts[arms.WHOLE, other] == "better" for other in (arms.LEXICAL, *arms.CONTROLS))
     assert all(verdicts[control, arms.LEXICAL] != "better" for control in arms.CONTROLS)
     assert study.headline().filter(arm=arms.WHOLE)["f1_exact"].item() > 0.95
-    assert study.answer[0] == "The graph's features clearly help in 2 of 2 settings."
+    assert study.answer[0] == "The graph clearly helps in 2 of 2 settings, and harms in none."
 
 
 def test_coverage(study):

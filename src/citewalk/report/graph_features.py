@@ -9,6 +9,7 @@ from citewalk.report.folder import PAGE, Texts
 from citewalk.report.page import render
 from citewalk.studies.graph_features import arms
 from citewalk.studies.graph_features.experiment import NO_SYMBOL, PAIRS
+from citewalk.studies.statistics import p_text
 from citewalk.studies.tagging.results import ALL, UNCLEAR, Experiment
 
 _ARMS = {
@@ -54,5 +55,6 @@ def _context(experiment: Experiment) -> dict[str, Any]:
         "pairs": PAIRS,
         "names": {"all": ALL, "no_symbol": NO_SYMBOL, "unclear": UNCLEAR},
         "rows": rows,
+        "p_text": p_text,
         "figures": drawn,
     }

@@ -5,11 +5,19 @@ from typing import Any
 
 import polars as pl
 
-from citewalk.studies.graph_features.arms import CONTROLS, LEAKY, LEXICAL, SUPERVISED, TRANSDUCTIVE, WHOLE
+from citewalk.studies.graph_features.arms import (
+    FULL,
+    LEAKY,
+    LEXICAL,
+    POPULAR,
+    SHUFFLED,
+    SUPERVISED,
+    TRANSDUCTIVE,
+    WHOLE,
+)
 from citewalk.studies.statistics import p_text, points
 from citewalk.studies.tagging.results import ALL, BETTER, UNCLEAR, WORSE
 
-_CONTROLS_IN_WORDS = ("a plain dictionary of all genes", "the most popular genes", "shuffled authors")
 _CLAIMS = (
     ("GRAPH_SUPERVISED beats CRF_LEX", SUPERVISED, LEXICAL, BETTER),
     ("GRAPH_TRANSDUCTIVE beats CRF_LEX", TRANSDUCTIVE, LEXICAL, BETTER),
@@ -32,33 +40,29 @@ def findings(comparisons: pl.DataFrame) -> pl.DataFrame:
 def answer(comparisons: pl.DataFrame) -> Iterator[str]:
     rows = _by_token(comparisons)
     gains = rows.filter(arm=WHOLE, other=LEXICAL)
-    helped, harmed = (gains.filter(verdict=verdict) for verdict in (BETTER, WORSE))
-    yield (
-        f"The graph's features clearly help in {_some_of(helped, gains)}"
-        + (f", and clearly harm in {len(harmed)}." if len(harmed) else ".")
-    )
+
+    def count(arm: str, other: str = LEXICAL, verdict: str = BETTER) -> int | str:
+        return len(rows.filter(arm=arm, other=other, verdict=verdict)) or "none"
+
+    settings = f"{len(gains)} setting{'s' * (len(gains) > 1)}"
+    yield f"The graph clearly helps in {count(WHOLE)} of {settings}, and harms in {count(WHOLE, verdict=WORSE)}."
     for (features,), own in gains.partition_by("features", as_dict=True).items():
         ends = own.gather_every(max(len(own) - 1, 1)).to_dicts()
         changes = (f"{_gap(row)} with {row['training_papers']:,} training papers" for row in ends)
-        yield f"Added to the {features} features, they change token F1 by {', and by '.join(changes)}."
-    if len(helped):
-        for control, words in zip(CONTROLS, _CONTROLS_IN_WORDS, strict=True):
-            against = rows.filter(arm=WHOLE, other=control)
-            ahead, behind = (len(against.filter(verdict=verdict)) for verdict in (BETTER, WORSE))
-            yield f"Against {words}, they are clearly ahead in {ahead or 'none'} and behind in {behind or 'none'}."
-    small, leaky = (rows.filter(arm=arm, other=LEXICAL) for arm in (SUPERVISED, LEAKY))
+        yield f"Added to the {features} features, it changes token F1 by {', and by '.join(changes)}."
     yield (
-        f"The thesis' network of the training papers clearly helps in {_some_of(small.filter(verdict=BETTER), small)}, "
-        f"and its leaky form, in which a paper sees its own genes, in {len(leaky.filter(verdict=BETTER)) or 'none'}."
+        f"It clearly beats shuffled authors in {count(WHOLE, SHUFFLED)} of the settings, the most popular genes in "
+        f"{count(WHOLE, POPULAR)}, and a plain dictionary of all genes in {count(WHOLE, FULL)}; "
+        f"that dictionary beats it in {count(WHOLE, FULL, WORSE)}."
+    )
+    yield (
+        f"The thesis' network of the training papers clearly helps in {count(SUPERVISED)}, "
+        f"and its leaky form, in which a paper sees its own genes, in {count(LEAKY)}."
     )
 
 
 def _by_token(comparisons: pl.DataFrame) -> pl.DataFrame:
     return comparisons.filter(slice=ALL, scheme="token")
-
-
-def _some_of(some: pl.DataFrame, settings: pl.DataFrame) -> str:
-    return f"{len(some) or 'none'} of {len(settings)} setting{'s' * (len(settings) > 1)}"
 
 
 def _gap(row: dict[str, Any]) -> str:

@@ -43,7 +43,7 @@ def tables(outcome: Outcome, pairs: Sequence[tuple[str, str]], seed: int) -> dic
     parts: dict[str, list[pl.DataFrame]] = {"summary": [], "comparisons": [], "papers": []}
     for labels, counts in _settings(outcome):
         by_paper = counts.sum(axis=1)
-        resampled = _f1(np.stack([draws.means(own.T.astype(np.float64)).T for own in by_paper]))
+        resampled = _resampled_f1(by_paper, draws)
         parts["summary"].append(_summary(outcome, by_paper, resampled).select(*labels, pl.all()))
         parts["comparisons"].append(_comparisons(outcome, pairs, counts, resampled).select(*labels, pl.all()))
         parts["papers"].append(_papers(outcome, by_paper).select(*labels, pl.all()))
@@ -82,6 +82,13 @@ def _settings(outcome: Outcome) -> Iterator[tuple[list[pl.Expr], Counts]]:
 
 def _f1(counts: Counts | Floats) -> Floats:
     return precision_recall_f1(counts)[..., 2]
+
+
+def _resampled_f1(by_paper: Counts, draws: statistics.Clusters) -> Floats:
+    """Arms by resamples. Mean counts give the same F1 as their sums."""
+    arms, papers, kinds = by_paper.shape
+    means = draws.means(by_paper.swapaxes(1, 2).reshape(-1, papers).astype(np.float64))
+    return _f1(means.reshape(arms, kinds, -1).swapaxes(1, 2))
 
 
 def _summary(outcome: Outcome, by_paper: Counts, resampled: Floats) -> pl.DataFrame:
