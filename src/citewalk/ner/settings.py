@@ -7,10 +7,10 @@ from typing import TypedDict
 
 from citewalk.errors import OptionError
 
-VARIANCES = {"rich": 0.25, "thesis": 2.0}
+VARIANCES = {"rich": 0.5, "thesis": 2.0}
 """The sets of features, each with its default prior."""
 ENGINES = ("native", "crfsuite")
-THRESHOLD = 0.35
+THRESHOLD = 0.3
 LOWEST_THRESHOLD = 0.01
 
 

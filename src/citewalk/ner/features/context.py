@@ -10,7 +10,7 @@ from citewalk.ner.features.words import Words
 from citewalk.text.codes import CodeIndex, codes_of, followed_by
 
 _SENTENCE_STRENGTH = 0.25
-_ELSEWHERE_STRENGTH = 0.5
+_ELSEWHERE_STRENGTH = 0.8
 
 
 def context_families(words: Words) -> list[Family]:

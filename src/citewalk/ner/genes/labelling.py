@@ -19,10 +19,11 @@ from citewalk.text.tokens import Tokens
 LABEL = "Gene"
 _LIKE_A_SYMBOL = r"^\p{L}{3,}\d+\p{L}?$"
 _BATCH = 2_000
+_MOST_PAPERS = 5_000
 
 
 def labelled_abstracts(documents: Sequence[Document], lookup: Lookup, finder: NameFinder) -> list[Document]:
-    """Of the papers that have curated genes."""
+    """Of the papers that have curated genes, or of an even sample if there are too many to train on quickly."""
     mentions = lookup.snapshot.relations["mentions"]
     curated = [
         (document, own)
@@ -30,6 +31,8 @@ def labelled_abstracts(documents: Sequence[Document], lookup: Lookup, finder: Na
         for row in lookup.matches("papers", document.id)
         if (own := set(mentions.targets_of(row).tolist()))
     ]
+    if len(curated) > _MOST_PAPERS:
+        curated = [curated[step * len(curated) // _MOST_PAPERS] for step in range(_MOST_PAPERS)]
     labelled = []
     for first in range(0, len(curated), _BATCH):
         batch, gene_sets = zip(*curated[first : first + _BATCH], strict=True)
