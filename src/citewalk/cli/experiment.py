@@ -33,7 +33,7 @@ def graph_features(
         list[str] | None, typer.Option(metavar="rich|thesis", help="Only this set of features. Default: both.")
     ] = None,
     folds: Annotated[int, typer.Option(help="Into how many parts the papers are dealt.")] = 5,
-    repeats: Annotated[int, typer.Option(help="How often they are dealt anew.")] = 3,
+    repeats: Annotated[int, typer.Option(help="How often they are dealt anew.")] = 2,
     size: Annotated[
         list[int] | None,
         typer.Option(metavar="PAPERS", help="A training size for the learning curves. Default: 10, 30 and 100."),

@@ -70,4 +70,4 @@ def _gap(row: dict[str, Any]) -> str:
 
 
 def _evidence(row: dict[str, Any]) -> str:
-    return f"{_gap(row)}; {p_text(row['wilcoxon_p'])}, and corrected {p_text(row['holm_p'])}"
+    return f"a lead of {_gap(row)}; {p_text(row['wilcoxon_p'])}, and corrected {p_text(row['holm_p'])}"

@@ -66,7 +66,7 @@ class Design:
         return cls(
             tuple(dict.fromkeys([features] if isinstance(features, str) else features)),
             index(options.get("folds", 5)),
-            index(options.get("repeats", 3)),
+            index(options.get("repeats", 2)),
             tuple(sorted(set(map(index, sizes if isinstance(sizes, Iterable) else [sizes])))),
             index(options.get("seed", 2009)),
         )
