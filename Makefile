@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 YEAST ?= ../shared/data/yeast
+CORPORA ?= ../shared/data/corpora
 
-.PHONY: install demo test neo4j benchmark constraints
+.PHONY: install demo test neo4j benchmark benchmark-tagger constraints
 
 install: .venv/.installed
 
@@ -22,6 +23,9 @@ neo4j: install
 
 benchmark: .venv/.installed-benchmark
 	$(BIN)/python -m benchmarks.yeast $(YEAST)
+
+benchmark-tagger: install
+	$(BIN)/python -m benchmarks.tagging $(CORPORA) tagging thesis-training rich-training
 
 # Pins the newest versions that pyproject.toml allows.
 constraints:

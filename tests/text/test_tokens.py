@@ -50,6 +50,7 @@ def test_half_a_surrogate_pair_keeps_the_offsets():
         ["We grew S. cerevisiae and E. coli.", "Both lack FIZ1.", "fiz1 mutants die."],
         ["It binds kinase A.", "The rest (Fig. 2, e.g. Fiz1p) do not."],
         ["As J. Smith et al. (2001) say, pH 7.5 is best.", "Is it?", "mRNA levels say so."],
+        ["It rose 1 . 5 times .", "Then it fell by 2.", "3 died."],
         ['They said "no."', "We went on (see below.)", "Then it ended."],
     ],
 )

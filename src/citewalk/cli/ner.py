@@ -64,10 +64,10 @@ def train(
         bool, typer.Option("--from-graph", help="Learn from the graph's abstracts and their curated genes.")
     ] = False,
     variance: Annotated[
-        float | None, typer.Option(help="Of each weight's prior. Default: 0.25, or 2 for thesis.")
+        float | None, typer.Option(help="Of each weight's prior. Default: 0.5, or 2 for thesis.")
     ] = None,
     l1: Annotated[float, typer.Option("--l1", help="An L1 penalty, for a smaller model. Needs CRFsuite.")] = 0.0,
-    tolerance: Annotated[float, typer.Option(help="Stop when ten iterations gain less than this share.")] = 1e-4,
+    tolerance: Annotated[float, typer.Option(help="Stop when ten iterations gain less than this share.")] = 1e-3,
     max_iterations: Annotated[int, typer.Option(help="Stop after this many, with a warning.")] = 2_000,
     threads: Threads = None,
     db: Db = None,
@@ -112,7 +112,7 @@ def tag(
     ] = None,
     paper: Annotated[list[str] | None, typer.Option(metavar="PMID", help="Tag this paper of the graph.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Tag every paper of the graph that has text.")] = False,
-    threshold: Threshold = 0.35,
+    threshold: Threshold = 0.3,
     viterbi: BestPath = False,
     threads: Threads = None,
     db: Db = None,
@@ -142,7 +142,7 @@ def score(
     model: Model,
     corpora: Corpora,
     label: Labels = None,
-    threshold: Threshold = 0.35,
+    threshold: Threshold = 0.3,
     viterbi: BestPath = False,
     threads: Threads = None,
     db: Db = None,

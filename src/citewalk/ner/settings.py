@@ -38,7 +38,7 @@ class TrainSettings:
     dictionaries: Mapping[str, Iterable[str]] = field(default_factory=dict)
     variance: float | None = None
     l1: float = 0.0
-    tolerance: float = 1e-4
+    tolerance: float = 1e-3
     max_iterations: int = 2_000
 
     def __post_init__(self) -> None:

@@ -25,7 +25,7 @@ from citewalk.text.document import Document
 from citewalk.text.tokens import Tokens, is_blank
 
 MOST_LABELS = 50
-MOST_CHARACTERS = 40_000_000
+MOST_CHARACTERS = 30_000_000
 MOST_UNLABELLED_CHARACTERS = 100_000_000
 
 

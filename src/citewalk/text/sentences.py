@@ -36,6 +36,7 @@ def sentence_openers(words: pl.Series, word_ids: Ids, is_spaced: NDArray[np.bool
         & ~(before.contains(_BEFORE_A_NUMBER) & after.contains(r"\d"))
         & (~(is_initial | is_dotted) | after.contains(_OPENER_AFTER_AN_INITIAL))
         & ~(is_dotted & after.contains(r"\d"))
+        & ~(pl.lit(pl.Series(is_spaced[stops])) & after.contains(r"^\d"))  # 1 . 5, in a corpus that came tokenised
     )
     opens[nexts] = table.select(ends).to_series().to_numpy()
     return opens

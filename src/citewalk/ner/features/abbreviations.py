@@ -9,7 +9,8 @@ from citewalk.ner.crf.spans import runs
 from citewalk.ner.features.templates import Template, Values
 from citewalk.text.tokens import Offsets, Tokens
 
-_SHORT_FORM = re.compile(r"\((?<=\s\()(\w[\w/+'\u2010-\u2013-]{1,15})[),;]")
+# The spaces are for corpora that come tokenised.
+_SHORT_FORM = re.compile(r"\((?<=\s\() ?(\w(?:[\w/+'\u2010-\u2013-]| - ){1,15}) ?[),;]")
 _SPARE_TOKENS = 6  # a long form may have this many more tokens than the short one has characters
 
 
