@@ -3,8 +3,10 @@
 import errno
 import io
 import os
+import signal
 import sys
 import tarfile
+import threading
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
@@ -83,7 +85,14 @@ def listed(path: Path) -> Iterator[Listing]:
         yield listing
 
 
+def _let_ctrl_c_interrupt() -> None:
+    """Importing Polars installs a handler that restarts reads, so a wait on a pipe would never see Ctrl-C."""
+    if sys.platform != "win32" and threading.current_thread() is threading.main_thread():
+        signal.siginterrupt(signal.SIGINT, True)
+
+
 def _listing(path: Path, archives: ExitStack) -> Listing:
+    _let_ctrl_c_interrupt()
     if path == STANDARD_INPUT:
         file = File(Path("stdin"), 0, lambda: nullcontext(sys.stdin.buffer), lambda _: None, Allowance(0))
         return Listing([file], False)
