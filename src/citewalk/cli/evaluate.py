@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import citewalk
-from citewalk.cli.messages import note
+from citewalk.cli.experiment import show
 from citewalk.cli.options import Db, Format, Output, Threads, named_files, opened
 
 
@@ -27,21 +27,12 @@ def evaluate(
     form: Output = Format.TABLE,
 ) -> None:
     """Measure how well each model predicts a year from the earlier ones, and write a report."""
-    from citewalk.cli.output import in_percent, write_frames
-
     years, runs = _years(year), named_files(run)
     with opened(db) as graph:
         evaluation = graph.evaluate(
             years, out=out, top=top, models=model or citewalk.MODELS, rankers=runs, seed=seed, threads=threads
         )
-    table = evaluation.headline()
-    if form is Format.TABLE:
-        print(f"Means at {top}, in percent")
-        table = in_percent(table)
-    write_frames([table], form)
-    for remark in evaluation.notes:
-        note(remark)
-    note(f"The report is {out / 'report.html'}")
+    show(evaluation, f"Means at {top}, in percent", out, form)
 
 
 def _years(entries: list[str]) -> list[int]:
