@@ -37,7 +37,7 @@ class Layout:
             if _COMMENT.match(line):
                 continue
             try:
-                cells = _split(line, separator)
+                cells = split_row(line, separator)
                 if not any(cells):
                     continue
                 in_data = in_data or self._is_data(line, cells)
@@ -57,7 +57,7 @@ class Layout:
     def _separator(self, lines: list[str]) -> str | None:
         for line in filter(self.key.search, lines):
             for separator in _SEPARATORS:
-                cells = _split(line, separator)
+                cells = split_row(line, separator)
                 if len(cells) >= self.required and self.key.fullmatch(cells[self.key_column]):
                     return separator
         return None
@@ -71,9 +71,9 @@ class Layout:
         return cells[: self.columns] + [""] * (self.columns - len(cells))
 
 
-def _split(line: str, separator: str) -> list[str]:
+def split_row(line: str, separator: str) -> list[str]:
     if separator != "\t":
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator), [])]
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
     # Exports hold stray quotes, so only a wholly quoted cell is taken for a spreadsheet's doing.
     cells = [cell.strip() for cell in line.lstrip("\ufeff").split("\t")]
     if '"' in line:

@@ -9,7 +9,7 @@ from citewalk.ingest.markup import Element, elements, raw_text, root_tag, text_o
 from citewalk.ingest.records import FormatError
 from citewalk.ingest.sources import File, Opened
 from citewalk.ner.corpora.papers import paper_named
-from citewalk.ner.corpora.spans import UNTYPED, OffsetCheck, Span, confidence_in, fits, in_order
+from citewalk.ner.corpora.spans import UNTYPED, OffsetCheck, Span, confidence_in, fits, identifier_in, in_order
 from citewalk.text.document import Document, Mention, Section, SectionKind
 
 _OFFSET = re.compile(r"\s*-?[0-9]{1,12}\s*")
@@ -123,7 +123,8 @@ def _mention(annotation: Element, placed: list[tuple[_Passage, int]], check: Off
     if span is None:
         return None
     label, identifier = _label_and_identifier(infons)
-    return Mention(origin + span[0], origin + span[1], label, confidence_in(infons.get("confidence")), identifier)
+    confidence = confidence_in(infons.get("confidence"))
+    return Mention(origin + span[0], origin + span[1], label, confidence, identifier_in(identifier))
 
 
 def _from_bytes(text: str, pieces: list[Span]) -> list[Span]:

@@ -20,6 +20,8 @@ OWN_MARK = "-DOCSTART-\tid="
 
 _MARK = re.compile(r"-DOCSTART-(?:\tid=(\S*))?|###(?:MEDLINE:)?(\d+)\s*$|# ?newdoc(?: id ?= ?(.*)|\s*$)")
 _BARE_LABEL = re.compile(r"[A-Za-z][\w/]+")
+_TOKEN_HEADINGS = {"word", "words", "token", "tokens", "form", "text"}
+_TAG_HEADINGS = {"tag", "tags", "label", "labels", "ner", "ner_tag", "ner_tags", "bio", "iob", "entity"}
 _TELLING_LINES = 40
 _SAMPLED_LINES = 2_000
 _LONGEST_GAP = 1 << 16
@@ -85,8 +87,16 @@ def _cells(line: str) -> list[str]:
     return [cell.strip(" ") for cell in line.split("\t")] if "\t" in line else list(filter(None, line.split(" ")))
 
 
+def _is_header(line: str) -> bool:
+    names = _cells(line.lower())
+    is_tagged = any(map(_is_telling, _cells(line)))
+    return not (is_tagged or _TOKEN_HEADINGS.isdisjoint(names) or _TAG_HEADINGS.isdisjoint(names))
+
+
 def _sample(head: str, count: int) -> list[list[str]]:
     lines = head.split("\n", count)[:count]
+    if _is_header(lines[0]):
+        del lines[0]
     return [_cells(line[:_LONGEST_ROW]) for line in lines if line.strip() and not line.startswith(("#", "-DOCSTART-"))]
 
 
@@ -97,11 +107,12 @@ def _layout(head: str) -> _Layout:
     width = max(2, Counter(map(len, rows)).most_common(1)[0][0]) if rows else 2
     columns = [[row[place] for row in rows if len(row) == width] for place in range(width)]
 
-    def rank(place: int) -> tuple[bool, bool, bool, int]:
-        """The last column of tags that is neither empty nor CoNLL-2003's phrase chunks."""
+    def rank(place: int) -> tuple[bool, bool, int, int]:
+        """Not CoNLL-2003's phrase chunks, and not GermEval's inner mentions, which are fewer and come second."""
         tags = [cell for cell in columns[place] if TAG.fullmatch(cell)]
         is_chunks = any(tag[2:] in ("NP", "VP") for tag in tags)
-        return 2 * len(tags) > len(columns[place]), not is_chunks, any(tag != "O" for tag in tags), place
+        mentions = len(list(tagged_spans(tags)))
+        return 2 * len(tags) > len(columns[place]), not is_chunks, mentions, -place if mentions else place
 
     tag = max(range(1, width), key=rank)
     is_numbered = tag > 1 and all(map(str.isdigit, columns[0]))
@@ -128,7 +139,7 @@ def _items_by_line(lines: str, first: int, layout: _Layout, known_tags: set[str]
     rows: list[list[str]] = []
     for number, line in enumerate([*lines.split("\n"), ""], first):
         mark = _MARK.match(line)
-        if mark or not line.strip():
+        if mark or not line.strip() or (number == 1 and _is_header(line)):
             if rows:
                 yield _Sentence(number - len(rows), [list(column) for column in zip(*rows, strict=False)])
             if mark:

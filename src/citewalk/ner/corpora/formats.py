@@ -8,13 +8,13 @@ from citewalk.ingest.markup import root_tag
 from citewalk.ingest.records import FormatError
 from citewalk.ingest.sources import File, Opened
 from citewalk.ingest.text import NOT_UTF8
-from citewalk.ner.corpora import bc2gm, bioc, conll, inline, jsonl, papers, plain, ppi, pubtator
+from citewalk.ner.corpora import bc2gm, bioc, conll, inline, jsonl, papers, plain, ppi, pubtator, table
 from citewalk.ner.corpora.spans import OffsetCheck
 from citewalk.text.document import Document
 
 Reader = Callable[[File, Opened, OffsetCheck], Iterator[Document]]
 
-UNLABELLED: tuple[Reader, ...] = (plain.read, papers.read_pubmed, papers.read_jats)
+UNLABELLED: tuple[Reader, ...] = (plain.read, table.read, papers.read_pubmed, papers.read_jats)
 
 # GENIA and Yapex come before PubMed, whose elements they borrow.
 _XML: tuple[tuple[Callable[[str], bool], Reader], ...] = (
@@ -35,6 +35,7 @@ _STRAY_LABELS = {
 }
 _STRAY_PATTERNS = [(re.compile(pattern, re.MULTILINE), cause) for pattern, cause in _STRAY_LABELS.items()]
 _SEARCHED_CHARACTERS = 4_000
+_MEDLINE = re.compile(r"\s*PMID- ?\d+ *\n[A-Z]{2,4} *- ")
 
 
 class UnknownFormatError(FormatError):
@@ -54,6 +55,8 @@ def reader_for(file: File, head: str) -> Reader:
         if not conll.recognises(head):
             known = "citewalk reads BioC, PubMed, JATS, GENIA, Yapex, Knowtator and PPI XML"
             raise UnknownFormatError(1, f"this is markup with the root <{root}>; {known}")
+    if _MEDLINE.match(head):
+        raise UnknownFormatError(1, "this is a MEDLINE (.nbib) export; export the papers as PubMed XML, as efetch does")
     if jsonl.recognises(head):
         return jsonl.read
     if pubtator.has_text(head):
@@ -62,8 +65,15 @@ def reader_for(file: File, head: str) -> Reader:
         return bc2gm.read
     if conll.recognises(head):
         return conll.read
+    if table.recognises(file, head):
+        return table.read
     opening = "\n" + head[:_SEARCHED_CHARACTERS]
     for pattern, cause in _STRAY_PATTERNS:
         if match := pattern.search(opening):
             raise FormatError(opening.count("\n", 0, match.start() + 1), cause)
-    return pubtator.read if pubtator.recognises(opening) else plain.read
+    if pubtator.recognises(opening):
+        return pubtator.read
+    if file.suffix in table.SUFFIXES and head.strip():
+        remedy = "add a header such as pmid,title,abstract, or name the file .txt if it is prose"
+        raise UnknownFormatError(1, f"this table has no column named title, abstract or text; {remedy}")
+    return plain.read

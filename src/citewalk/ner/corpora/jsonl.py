@@ -17,6 +17,7 @@ from citewalk.text.document import Document, Mention, Section, SectionKind, join
 _T = TypeVar("_T")
 _Object = dict[str, Any]
 _KINDS = get_args(SectionKind)
+_MENTION_KEYS = ("mentions", "entities", "spans", "label", "labels")
 _NOUNS: dict[type, str] = {str: "a string", list: "a list", int: "a whole number"}
 
 
@@ -35,7 +36,7 @@ def read(file: File, opened: Opened, check: OffsetCheck) -> Iterator[Document]:
             record = None
         if not isinstance(record, dict):
             raise FormatError(number, "this is not one whole JSON object; write each document on a line of its own")
-        yield _document(record, f"{stem}:{number}", number, check)
+        yield document_of(record, f"{stem}:{number}", number, check)
 
 
 def _field(record: _Object, key: str, kind: type[_T], line: int) -> _T | None:
@@ -50,7 +51,7 @@ def _name(record: _Object, key: str) -> str:
     return "" if value is None else str(value).strip()
 
 
-def _document(record: _Object, place: str, line: int, check: OffsetCheck) -> Document:
+def document_of(record: _Object, place: str, line: int, check: OffsetCheck) -> Document:
     text = _field(record, "text", str, line)
     if text is not None:
         sections = _sections(record, len(text), line) if "sections" in record else paragraphs(text)
@@ -62,10 +63,18 @@ def _document(record: _Object, place: str, line: int, check: OffsetCheck) -> Doc
     name = _name(record, "id")
     ids = paper_ids(_name(record, "pmid").removeprefix("PMID:"), _name(record, "pmcid"), _name(record, "doi"))
     paper = _field(record, "paper", str, line) or preferred_id(ids) or paper_named(name)
-    key = next((key for key in ("mentions", "entities", "spans") if key in record), "mentions")
+    key = next((key for key in _MENTION_KEYS if _holds_mentions(record, key)), "mentions")
     mentions, alternatives = (_mentions(record, key, text, line, check) for key in (key, "alternatives"))
     year = year_in(_name(record, "year"))
     return Document(name or paper or place, text, sections, mentions, alternatives, _authors(record, line), year, paper)
+
+
+def _holds_mentions(record: _Object, key: str) -> bool:
+    """Doccano's `label` holds either mentions or the classes of the whole text."""
+    value = record.get(key)
+    if key.startswith("label"):
+        return isinstance(value, list) and any(isinstance(item, list | dict) for item in value)
+    return bool(value)
 
 
 def _authors(record: _Object, line: int) -> list[str]:
@@ -78,7 +87,12 @@ def _authors(record: _Object, line: int) -> list[str]:
 
 
 def _spans(record: _Object, key: str, line: int) -> list[_Object]:
-    spans: list[_Object] = _field(record, key, list, line) or []
+    stated = _field(record, key, list, line) or []
+    # Doccano and spaCy write a mention as [start, end, label].
+    spans: list[_Object] = [
+        dict(zip(("start", "end", "label"), span, strict=True)) if type(span) is list and len(span) == 3 else span
+        for span in stated
+    ]
     for span in spans:
         if type(span) is not dict or type(span.get("start")) is not int or type(span.get("end")) is not int:
             raise FormatError(line, f'"{key}" holds {json.dumps(span)[:40]}; give each a whole "start" and "end"')

@@ -7,14 +7,13 @@ from citewalk.ingest.records import FormatError
 from citewalk.ingest.sources import File, Opened
 from citewalk.ingest.text import numbered_lines
 from citewalk.ner.corpora.papers import paper_named
-from citewalk.ner.corpora.spans import OffsetCheck, confidence_in, in_order
+from citewalk.ner.corpora.spans import OffsetCheck, confidence_in, identifier_in, in_order
 from citewalk.text.document import Document, Mention, Section
 
 _TEXT = re.compile(r"([^|\t\n]+)\|([ta])\|")
 _MENTION = re.compile(r"([^\t]+)\t(-?\d{1,12})\t(-?\d{1,12})\t([^\t]*)\t([^\t]+)(?:\t([^\t]*))?(?:\t([^\t]*))?")
 _RELATION = re.compile(r"[^\t]+\t[A-Za-z][^\t]*\t[^\t]+\t[^\t]+(\t[^\t]*)?")
 _SIGN = re.compile(r"\n(?:[^|\t\n]+\|[ta]\||\S+\t\d+\t\d+\t[^\t\n]+\t)")
-_NO_IDENTIFIER = ("", "-", "None")
 
 
 def recognises(head: str) -> bool:
@@ -45,8 +44,7 @@ def read(file: File, opened: Opened, check: OffsetCheck) -> Iterator[Document]:
             if owner != name:
                 raise FormatError(number, f"this mention does not follow its text; put it after `{owner}|t|TITLE`")
             if span := check.span(text, int(start), int(end), quoted, number):
-                known = None if identifier.strip() in _NO_IDENTIFIER else identifier.strip()
-                mentions.append(Mention(*span, label.strip(), confidence_in(confidence), known))
+                mentions.append(Mention(*span, label.strip(), confidence_in(confidence), identifier_in(identifier)))
         elif line.strip() and not line.startswith("#") and not _RELATION.fullmatch(line):
             remedy = "write a mention as id, start, end, text and type, parted by tabs"
             raise FormatError(number, f"this is no PubTator title, abstract or mention; {remedy}")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from citewalk.errors import CitewalkWarning, InputFileError, abridged
 from citewalk.ingest.sources import File, Listing, Opened, listed
-from citewalk.ner.corpora import bc2gm, conll, layout, plain
+from citewalk.ner.corpora import bc2gm, conll, layout, plain, table
 from citewalk.ner.corpora.formats import UNLABELLED, Reader, UnknownFormatError, reader_for
 from citewalk.ner.corpora.spans import OffsetCheck
 from citewalk.progress import Progress, no_progress
@@ -88,8 +88,8 @@ class _Reading:
         for file, reader in entries:
             with file.opened() as opened:
                 reader = reader or self._reader_in_folder(file, opened.head, has_original)
-                if reader is plain.read:
-                    prose.append(file)
+                if reader is plain.read or reader is table.read:
+                    prose.append((file, reader))
                 elif reader:
                     count += 1
                     for found in self._read(file, opened, reader):
@@ -98,11 +98,11 @@ class _Reading:
         if not count and not prose:
             raise InputFileError(path, None, "this holds no file of documents; give a corpus, XML or `.txt` files")
         if has_labels:
-            self.passed_over[_BESIDE_LABELS] += [file.path for file in prose]
+            self.passed_over[_BESIDE_LABELS] += [file.path for file, _ in prose]
             return
-        for file in prose:
+        for file, reader in prose:
             with file.opened() as opened:
-                yield from self._read(file, opened, plain.read)
+                yield from self._read(file, opened, reader)
 
     def _reader_in_folder(self, file: File, head: str, has_original: bool) -> Reader | None:
         try:

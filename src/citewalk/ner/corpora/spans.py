@@ -25,6 +25,12 @@ def confidence_in(cell: str | None) -> float | None:
     return float(cell) if cell and _CONFIDENCE.fullmatch(cell) else None
 
 
+def identifier_in(cell: str | None) -> str | None:
+    """BC5CDR writes -1 for a mention that has none."""
+    cell = (cell or "").strip()
+    return None if cell in ("", "-", "-1", "None") else cell
+
+
 def fits(text: str, pieces: Sequence[Span], quoted: str | None) -> bool:
     """Whether the pieces lie in the text and read as quoted, apart from white space."""
     if not all(0 <= start < end <= len(text) for start, end in pieces):
