@@ -25,6 +25,13 @@ SENTENCE_CORPORA = ("bc2gm", "bioinfer")
 RESAMPLES = 10_000
 BANDS = (0, 0.25, 0.5, 0.7, 0.85, 1)
 TIMED = 5_000
+SYSTEMS = {
+    "the lookup": "Lookup of symbols, systematic names, aliases and protein forms, in any case",
+    "the stricter lookup": "The same, with symbols before aliases and without ambiguous aliases",
+    "`--no-walks`": "Linker with `--no-walks`",
+    "Linker": "Linker",
+    "Tagger": "Linker with a tagger trained on BC2GM",
+}
 
 Genes = dict[str, set[str]]
 """Gene ids by paper."""
@@ -145,21 +152,20 @@ def measures(counts: np.ndarray) -> np.ndarray:
     return 100 * np.array([right / found, right / curated, 2 * right / (found + curated)])
 
 
-def compare(systems: dict[str, Genes], curated: Genes, pairs: list[tuple[str, str]], seed: int) -> None:
+def compare(systems: dict[str, Genes], curated: Genes, pairs: dict[str, tuple[str, str]], seed: int) -> None:
     counts = {
         name: np.array([(len(found[p] & genes), len(found[p]), len(genes)) for p, genes in curated.items()])
         for name, found in systems.items()
     }
-    header("System", "Right", "Found", "Precision", "Recall", "F1", "Mean F1 of a paper")
+    header("System", "Precision", "Recall", "F1")
     for name, table in counts.items():
-        by_paper = np.mean(200 * table[:, 0] / table[:, 1:].sum(axis=1))
-        row(name, *table.sum(axis=0)[:2], *(f"{value:.1f}" for value in (*measures(table.sum(axis=0)), by_paper)))
+        row(SYSTEMS[name], *(f"{value:.1f}" for value in measures(table.sum(axis=0))))
     draws = np.random.default_rng(seed).integers(len(curated), size=(RESAMPLES, len(curated)))
-    header("System", "Against", "Gain in F1", "95% interval")
-    for one, other in pairs:
+    header("Gain", "F1 (95% interval)")
+    for label, (one, other) in pairs.items():
         gain = measures(counts[one].sum(axis=0))[2] - measures(counts[other].sum(axis=0))[2]
         gains = measures(counts[one][draws].sum(axis=1))[2] - measures(counts[other][draws].sum(axis=1))[2]
-        row(one, other, f"{gain:+.1f}", "{:+.1f} to {:+.1f}".format(*np.quantile(gains, [0.025, 0.975])))
+        row(label, "{:+.1f} ({:+.1f} to {:+.1f})".format(gain, *np.quantile(gains, [0.025, 0.975])))
 
 
 def calibration(papers: list[citewalk.LinkedPaper], curated: Genes) -> None:
@@ -169,8 +175,6 @@ def calibration(papers: list[citewalk.LinkedPaper], curated: Genes) -> None:
     for low, high in pairwise(BANDS):
         if (band := (low <= confidences) & (confidences < high)).any():
             row(f"{low} to {high}", band.sum(), f"{confidences[band].mean():.2f}", f"{is_right[band].mean():.2f}")
-    suggested = [gene.gene_id in curated[paper.document] for paper in papers for gene in paper.suggested]
-    print(f"\nOf {len(suggested)} genes suggested and not named, {sum(suggested)} are curated.")
 
 
 def choices(papers: Iterable[citewalk.LinkedPaper], curated: Genes) -> str:
@@ -188,19 +192,23 @@ def score(graph: citewalk.Graph, documents: list[citewalk.Document], model: Path
     curated = {document.id: everything[document.id] for document in documents}
     print(f"{len(documents)} papers with {sum(map(len, curated.values()))} curated links")
     linked = list(graph.link(documents, hide_later=True))
-    lookups = {"Lookup": look_up(graph, documents, "all"), "Lookup, symbols first": look_up(graph, documents, "symbol")}
-    linkers = {"Linker, no graph": found_genes(graph.link(documents, use_walks=False)), "Linker": found_genes(linked)}
-    pairs = [(one, other) for one in linkers for other in lookups] + [("Linker", "Linker, no graph")]
+    lookups = {
+        "the lookup": look_up(graph, documents, "all"),
+        "the stricter lookup": look_up(graph, documents, "symbol"),
+    }
+    linkers = {"`--no-walks`": found_genes(graph.link(documents, use_walks=False)), "Linker": found_genes(linked)}
+    pairs = {f"{one} over {other}": (one, other) for one in reversed(linkers) for other in lookups}
+    pairs["Walks over no walks"] = ("Linker", "`--no-walks`")
     if model:
-        linkers["Linker with the tagger"] = found_genes(
-            graph.link(documents, citewalk.Tagger.load(model), hide_later=True)
-        )
-        pairs.append(("Linker with the tagger", "Linker"))
+        linkers["Tagger"] = found_genes(graph.link(documents, citewalk.Tagger.load(model), hide_later=True))
+        pairs["Tagger over no tagger"] = ("Tagger", "Linker")
     compare(lookups | linkers, curated, pairs, seed)
+    header("Also counted", "Count")
+    for walks, label in ((False, "Ambiguous names settled rightly, without walks"), (True, "The same with walks")):
+        row(label, choices(graph.link(documents, hide_later=True, use_walks=walks, min_confidence=0), curated))
+    suggested = [gene.gene_id in curated[paper.document] for paper in linked for gene in paper.suggested]
+    row("Suggested genes that are curated", f"{sum(suggested):,} of {len(suggested):,}")
     calibration(linked, curated)
-    for walks in (False, True):
-        papers = graph.link(documents, hide_later=True, use_walks=walks, min_confidence=0)
-        print(f"Ambiguous names settled rightly {'with' if walks else 'without'} the graph: {choices(papers, curated)}")
 
 
 def time_batch(graph: citewalk.Graph, documents: list[citewalk.Document]) -> None:

@@ -52,6 +52,24 @@ def test_rankings_are_those_of_a_graph_that_never_had_the_own_links(curated, unc
     assert found.tolist() == expected.tolist()
 
 
+@pytest.mark.parametrize("name", [str(OWN), f"PMID:{OWN}"])
+def test_own_links_are_hidden_from_a_document_whose_id_is_the_pmid(curated, uncurated, name):
+    document = Document(name, "", authors=BYLINE)
+    found, expected = (graph.expectations(False).keys([document], 50) for graph in (curated, uncurated))
+    assert found.tolist() == expected.tolist()
+    assert ONLY_OWN - 1 in curated.expectations(False).top_genes([document._replace(paper="PMID:5")])
+
+
+def test_a_bare_number_borrows_neither_a_byline_nor_a_year(curated):
+    lookup = curated.expectations(False).lookup
+    expectations = Expectations(lookup.snapshot, lookup, True)
+    bare, prefixed = expectations.top_genes([Document(str(OWN), ""), Document(f"PMID:{OWN}", "")])
+    assert (bare.max(), prefixed.tolist()) == (-1, expectations.top_genes([DOCUMENT])[0].tolist())
+    with pytest.warns(citewalk.CitewalkWarning, match="have no year") as caught:
+        expectations.top_genes([Document(str(OWN), "", authors=BYLINE)] * 2)
+    assert len(caught) == 1
+
+
 def test_own_links_count_for_other_documents_of_the_batch(curated):
     own, other = curated.expectations(False).top_genes([DOCUMENT, Document("other", "", authors=BYLINE)])
     assert ONLY_OWN - 1 in other

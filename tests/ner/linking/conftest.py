@@ -15,6 +15,12 @@ GENES = [
     ("TNG5", "", "Pump for acids"),
     ("GO", "", "Starter of fermentation"),
     ("NEW1", "", ""),
+    ("RYE4A", "", "Dark grain"),
+    ("RYE4B", "", "Light grain"),
+    ("RYE2", "RYE4|FIZ7", "Coarse grain"),
+    ("HIS8", "crumbase", "Makes crumbs, as a crumbase"),
+    ("OAT1", "flakease", "Small part of the flakease"),
+    ("OAT2", "", "Large part of the flakease"),
 ]
 PAPERS = {1: ("Bubble B", [1, 2, 3]), 2: ("Bubble B", [3]), 3: ("Dough D", [4, 5]), 4: ("Sour S", [8, 9, 10, 6, 7])}
 ABSTRACT = "Yeast Pop91 binds Fiz1p and Cru1a/b. It is calm. It resembles Woof7. We added RAP to it. So FIZ3 is key."

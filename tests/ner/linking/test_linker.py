@@ -26,7 +26,12 @@ def symbols(genes):
         *((name, "FIZ1") for name in ["bubble sensor FIZ1", "FIZ1, 2 and more", "FIZ1/9", "FIZ1-" + "9" * 5000]),
         *((name, "FIZ1 FIZ2 FIZ3") for name in ["FIZ1-3", "Fiz1\u20133p", "Fiz1/2/3", "Fiz1, -2, and -3"]),
         *((name, "CRU1A CRU1B") for name in ["CRU1A/B", "Cru1a/b", "CRU1A and B", "CRU1"]),
-        ("Fiz1,3", "FIZ1 FIZ3"),
+        *((name, "FIZ1 FIZ3") for name in ["Fiz1,3", "FIZ1 and 3", "the FIZ1-3 heterodimer"]),
+        *((name, "FIZ1") for name in ["FIZ1 and 3 mM salt", "FIZ1 and 2 other genes", "FIZ1 or 2.5", "Fiz1/7"]),
+        ("Fiz1, 2 and 3", "FIZ1 FIZ2 FIZ3"),
+        ("FIZ3 and 2", "FIZ3"),
+        *((name, "RYE4A RYE4B") for name in ["RYE4", "Rye4p", "rye4Δ"]),
+        ("RYE4 and RYE4B", "RYE4B"),
         ("TNG5,7", "TNG5,7"),
         ("Tng5,7p", "TNG5,7"),
         ("goΔ", "GO"),
@@ -47,7 +52,7 @@ def test_a_gene_comes_with_its_best_evidence(bakery):
 
 
 def test_titles_and_repeats_raise_confidence_and_comparisons_lower_it(bakery):
-    text, sections = joined([("title", "FIZ1"), ("abstract", "FIZ1, FIZ3, FIZ3, LOF1 and a LOF2-like gene")])
+    text, sections = joined([("title", "FIZ1"), ("abstract", "FIZ1, FIZ3, FIZ3, LOF1 and a LOF2-related gene")])
     [paper] = bakery.link([Document("", text, sections)], use_walks=False)
     assert [gene.symbol for gene in paper.genes] == ["FIZ1", "FIZ3", "LOF1", "LOF2"]
     assert len({gene.confidence for gene in paper.genes}) == 4
@@ -101,15 +106,24 @@ def test_an_abbreviation_must_stand_for_the_gene(bakery):
     [
         ("Yeast LOF1 resembles human FIZ1", "LOF1", "FIZ1", ["human"]),
         ("In yeast, human LOF2, FIZ3 and FIZ1 bind LOF1", "LOF1", "FIZ1 FIZ3 LOF2", ["human"]),
-        ("hFiz1 and Lof1", "LOF1", "FIZ1", ["human"]),
+        ("hFiz1 and Lof1", "", "FIZ1", ["human"]),
         ("hFiz1 and ScLof1", "LOF1", "FIZ1", ["human"]),
         ("the S. pombe bubble protein Fiz1", "", "FIZ1", ["S. pombe"]),
         ("fission yeast fiz1", "", "FIZ1", ["S. pombe"]),
         ("the FIZ1 gene of Candida albicans", "", "FIZ1", ["C. albicans"]),
         ("Mouse FIZ1 is small. FIZ1 swells.", "", "FIZ1", ["mouse"]),
         ("In yeast FIZ1 swells, as does mouse FIZ1", "FIZ1", "", ["mouse"]),
-        ("a human homolog of FIZ1", "FIZ1", "", []),
-        ("Human cells lack FIZ1", "FIZ1", "", []),
+        ("In yeast, a human homolog of FIZ1", "FIZ1", "", []),
+        ("Unlike yeast, human cells lack FIZ1", "FIZ1", "", []),
+        ("Candida glabrata FIZ1", "", "FIZ1", ["C. glabrata"]),
+        ("Candida tropicalis FIZ1", "", "FIZ1", ["Candida"]),
+        ("Saccharomyces paradoxus FIZ1", "", "FIZ1", ["S. paradoxus"]),
+        ("Plasmodium falciparum FIZ1", "", "FIZ1", ["Plasmodium"]),
+        ("In yeast and human Fiz1 extends life", "FIZ1", "", ["human"]),
+        ("Unlike yeast, mouse and human cells have LOF1, and rat and fly Fiz1", "LOF1", "FIZ1", ["Drosophila", "rat"]),
+        ("Fiz1 from E. coli lysates", "FIZ1", "", []),
+        ("Fiz1 was expressed in E. coli", "FIZ1", "", []),
+        ("rabbit polyclonal Fiz1 antibody", "FIZ1", "", []),
     ],
 )
 def test_names_of_other_species_are_flagged(bakery, text, found, foreign, species):
@@ -171,9 +185,16 @@ def test_abstracts_are_labelled_without_the_sentences_in_doubt(bakery):
 
 def test_a_drafts_seeds_are_its_genes_that_have_links(bakery):
     with pytest.warns(citewalk.CitewalkWarning, match="no links to walk: NEW1"):
-        seeds = bakery.draft_genes([Document("", "Fiz1p, Fiz1p, NEW1, LOF2 and human FIZ3 in yeast")])
+        seeds = bakery.draft_genes([Document("", "Fiz1p, Fiz1p, NEW1, LOF2 in yeast")])
     assert list(seeds) == ["FIZ1", "LOF2"]
     with pytest.warns(citewalk.CitewalkWarning, match="FIZ1"):
         assert bakery.draft_genes([Document("", "FIZ1")], before=1990) == {}
     with pytest.raises(citewalk.UnknownNameError, match="names no gene"):
         bakery.draft_genes([Document("", "Bread")])
+
+
+def test_a_drafts_genes_of_other_species_are_reported(bakery):
+    with pytest.warns(citewalk.CitewalkWarning, match=r"other species: FIZ3 \(human\)"):
+        assert list(bakery.draft_genes([Document("", "Yeast FIZ1 binds human FIZ3")])) == ["FIZ1"]
+    with pytest.raises(citewalk.UnknownNameError, match=r"only those of other species: FIZ3 \(human\)"):
+        bakery.draft_genes([Document("", "Human FIZ3 binds DNA.")])

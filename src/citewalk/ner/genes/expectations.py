@@ -1,5 +1,7 @@
 """The genes that a document's authors lead to (Arnold 2009, section 6.2.3)."""
 
+import re
+import warnings
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -11,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from citewalk.errors import CitewalkWarning
 from citewalk.graph.lookup import Lookup
 from citewalk.graph.snapshot import Snapshot
 from citewalk.graph.walks.chain import Chain
@@ -28,6 +31,7 @@ TOP = 100
 
 # A gene-gene edge may come from the paper's own GO annotations, which would give its genes away.
 _EDGE_TYPES = SUBGRAPHS["full-minus-related-genes"]
+_PMID = re.compile(r"(PMID:)?([0-9]+)")
 _KEPT_EDGES = 20_000_000  # in cached chains, which take about 30 bytes an edge
 
 
@@ -65,6 +69,7 @@ class Expectations:
         edge_count = sum(len(relation.indices) for relation in snapshot.relations.values())
         self._walk_on = lru_cache(maxsize=2 + _KEPT_EDGES // (edge_count + 1))(self._make_walk)
         self._rows_named = lru_cache(maxsize=100_000)(lookup.matches)
+        self._has_warned = False
 
     @cached_property
     def names(self) -> GeneNames:
@@ -86,6 +91,8 @@ class Expectations:
             view, query = self._plan(document, seeds)
             if query.authors or query.genes:
                 places[view][query].append(place)
+                if self.hide_later and view.before is None:
+                    self._warn_of_no_year(document)
         keys = np.zeros((len(documents), top), np.int64)
         for view, queries in places.items():
             for rows, found in zip(queries.values(), self._rank(view, list(queries), top), strict=True):
@@ -93,7 +100,7 @@ class Expectations:
         return keys
 
     def _plan(self, document: Document, genes: Collection[int]) -> tuple[_View, _Query]:
-        papers = tuple(self._rows_named("papers", document.paper)) if document.paper else ()
+        papers, hidden = self._papers(document)
         if document.authors:
             authors = {row for name in document.authors for row in self._rows_named("authors", name)}
         else:
@@ -101,7 +108,20 @@ class Expectations:
         years = [*(self._years[paper] for paper in papers), document.year]
         before = next((year for year in years if year is not None), None) if self.hide_later else None
         view = _View(before, papers if self._leaks and before is not None else ())
-        return view, _Query(tuple(sorted(authors)), tuple(sorted(genes)), () if self._leaks else papers)
+        return view, _Query(tuple(sorted(authors)), tuple(sorted(genes)), () if self._leaks else hidden)
+
+    def _papers(self, document: Document) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """The papers that a document is, and those that it may be: an id that is a bare number may be a serial one."""
+        pmid = None if document.paper else _PMID.fullmatch(document.id)
+        name = f"PMID:{pmid[2]}" if pmid else document.paper
+        rows = tuple(self._rows_named("papers", name)) if name else ()
+        return () if pmid and not pmid[1] else rows, rows
+
+    def _warn_of_no_year(self, document: Document) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            message = f"later papers are not hidden from documents that have no year, such as {document.id!r}"
+            warnings.warn(f"{message}; give each its year or its paper", CitewalkWarning, stacklevel=3)
 
     def _byline(self, paper: int) -> list[int]:
         bylines = self._authors_of_papers

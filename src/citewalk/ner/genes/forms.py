@@ -18,7 +18,21 @@ _NUMBERED = re.compile(r"([A-Za-z]{3,4})(\d+)([A-Za-oq-z]?)p?")
 _NEXT_NUMBER = re.compile(rf"(?:[/,]{_DASH}?|(?:,|,? and|,? or) {_DASH})(\d+[A-Za-oq-z]?)p?\b(?![.%]\d)")
 _NEXT_LETTER = re.compile(rf"(?:[/,]|(?:,|,? and|,? or) {_DASH}| and (?=[B-D]))([A-Da-d])p?\b")
 _RANGE_END = re.compile(rf"{_DASH}(\d+)p?\b(?! (?:mutant|mutation|allele|strain))")
+_DIMER_END = re.compile(rf"{_DASH}(\d+)p?(?= (?:hetero)?dimer)")
+# Without a dash or a slash, a number must belong to a series that ends in "and 3", and must count nothing.
+_NEXT_BARE_NUMBER = re.compile(
+    r"(?:, (?=\d+(?:, \d+){0,8},? (?:and|or) \d)|,? (?:and|or) )(\d{1,3})\b"
+    r"(?![-.,]\w| ?[%°]| (?:[mµμunk]?[MLlgm]|h|s|min|kb|bp|kDa|hours?|days?|times|of|others?|more|new|further)\b)"
+)
 _LONGEST_RANGE = 12
+_HIS_TAG = r"His(?:6|8|10)\b"
+_IN_PASSING = re.compile(
+    r"\bMAT(?:a|\u03b1|alpha)(?:/(?:MAT)?(?:\u03b1|alpha))?(?:,? [A-Za-z]{3}\d[^\s)]*){2,}"  # a strain's genotype
+    r"|(?<=::)\w+"
+    rf"|\b{_HIS_TAG}(?={_DASH})|(?<={_DASH}){_HIS_TAG}"
+    rf"|\b\w+(?=(?:{_DASH}| )(?:(?:affinity|epitope|selectable|selection) )?"
+    r"(?:like|tag(?:s|ged)?|markers?|cassettes?|promoters?|terminators?|reporters?)\b(?<! like)(?<! tagged))"
+)
 
 
 class Bent(NamedTuple):
@@ -45,9 +59,14 @@ def is_mutant(text: str, end: int) -> bool:
     return _MUTATION.match(text, end) is not None
 
 
-def in_range(name: str, text: str, end: int, is_symbol: Callable[[str], bool]) -> Iterator[tuple[str, int]]:
+def in_passing(text: str) -> set[int]:
+    """The offsets of the words that name a marker, a tag, a promoter or a likeness, and no subject of the paper."""
+    return {offset for match in _IN_PASSING.finditer(text) for offset in range(*match.span())}
+
+
+def in_range(name: str, text: str, end: int, is_symbol: Callable[[str], object]) -> Iterator[tuple[str, int]]:
     """The further names of CLN1-3, with where the range ends. In lower case, cln1-3 is an allele."""
-    first, last = _NUMBERED.fullmatch(name), _RANGE_END.match(text, end)
+    first, last = _NUMBERED.fullmatch(name), None if _DIMER_END.match(text, end) else _RANGE_END.match(text, end)
     if first and last and not name.islower() and not first[3] and int(last[1][:9]) - int(first[2]) <= _LONGEST_RANGE:
         names = [f"{first[1]}{number}" for number in range(int(first[2]) + 1, int(last[1][:9]) + 1)]
         if all(map(is_symbol, names)):
@@ -55,9 +74,16 @@ def in_range(name: str, text: str, end: int, is_symbol: Callable[[str], bool]) -
 
 
 def in_list(name: str, text: str, end: int) -> Iterator[tuple[str, int]]:
-    """The further names of Arp2/3, RPL1A/B or "Clb1, -2 and -3", each with where it ends."""
+    """The further names of Arp2/3, RPL1A/B, "Clb1, -2 and -3" or "Msh2-6 dimer", each with where it ends."""
     if first := _NUMBERED.fullmatch(name):
         stem, number, letter = first.groups()
-        while item := _NEXT_NUMBER.match(text, end) or (letter and _NEXT_LETTER.match(text, end)):
+        while item := _next_item(text, end, number, letter):
             end = item.end()
             yield stem + ("" if item[1][0].isdigit() else number) + item[1], end
+
+
+def _next_item(text: str, end: int, number: str, letter: str) -> re.Match[str] | None:
+    if (bare := _NEXT_BARE_NUMBER.match(text, end)) and 0 < int(bare[1]) - int(number[:9]) <= _LONGEST_RANGE:
+        return bare
+    patterns = (_NEXT_NUMBER, _NEXT_LETTER if letter else _DIMER_END)
+    return next(filter(None, (pattern.match(text, end) for pattern in patterns)), None)

@@ -19,11 +19,12 @@ Shape = Literal["distinct", "short", "spelled out"]
 
 Form = Literal["plain", "protein", "mutant", "list", "range"]
 DESCRIPTION = "description"
+STEM = "stem"  # RPS4, of RPS4A and RPS4B
 
 
 class Sense(NamedTuple):
     gene: int
-    kind: str  # one of names.KINDS, or DESCRIPTION
+    kind: str  # one of names.KINDS, STEM or DESCRIPTION
 
 
 class Name(NamedTuple):
@@ -42,12 +43,13 @@ class Naming(NamedTuple):
     sentence: int  # its number in the batch
     name: Name
     form: Form
-    species: str | None
+    species: tuple[str, ...]
 
 
 class Found(NamedTuple):
     namings: list[Naming]
-    species: set[str]  # all that the document names
+    species: set[str]  # all that the document names or implies
+    subjects: set[str]  # those that it may be about
 
 
 class _Entry(NamedTuple):
@@ -70,6 +72,8 @@ class NameFinder:
         # "formin BNI1" adds nothing to BNI1.
         listed = names.table.filter(~pl.col("name").str.extract(r" (\S+)$").is_in(symbols).fill_null(False))
         entries = list(map(_Entry._make, listed.select(_Entry._fields).iter_rows()))
+        entries += _stems(entries)
+        entries.sort(key=lambda entry: (entry.is_protein, entry.kind == "alias"))
         entries += [_Entry(gene, name, DESCRIPTION, False) for gene, name in described]
         self._phrases = Phrases([entry.name for entry in entries])
         self._entries: dict[int, list[_Entry]] = defaultdict(list)
@@ -94,17 +98,17 @@ class NameFinder:
                 if name is None or (start < words_to and name.shape != "distinct"):
                     continue
                 form: Form = "mutant" if is_mutant else "protein" if is_protein else "plain"
-                owner = species.owner(text, start, end, named, owned)
-                first = Naming(start, end, sentence, name, form, (bent and bent.species) or owner)
+                owners = species.owners(text, start, end, named, owned)
+                first = Naming(start, end, sentence, name, form, (bent.species,) if bent and bent.species else owners)
                 if name.shape == "spelled out":
                     namings.append(first._replace(form="plain"))
                     words_to = end
                 else:
                     namings += self._with_list(first, spelling, text)
                     covered_to = namings[-1].end
-                    owned = species.Named(start, covered_to, owner) if owner else None
-            prefixed = {naming.species for naming in namings if naming.species}
-            yield Found(namings, {one.species for one in named} | prefixed)
+                    owned = species.Named(start, covered_to, owners) if owners else None
+            subjects = species.subjects(text, named).union(*(naming.species for naming in namings))
+            yield Found(namings, subjects.union(*(one.species for one in named)), subjects)
 
     def _candidates(self, tokens: Tokens) -> dict[int, list[tuple[int, int, int, int, forms.Bent | None]]]:
         """By document: start, end, sentence, phrase and bent form, in order and the longest first."""
@@ -143,25 +147,34 @@ class NameFinder:
 
     def _with_list(self, first: Naming, spelling: str, text: str) -> list[Naming]:
         further = [
-            *((*item, "range") for item in forms.in_range(spelling, text, first.end, self._is_symbol)),
+            *((*item, "range") for item in forms.in_range(spelling, text, first.end, self._symbol)),
             *((*item, "list") for item in forms.in_list(spelling, text, first.end)),
         ]
-        namings = [
-            first._replace(end=end, name=name, form="range" if form == "range" else "list")
-            for listed, end, form in further
-            if (name := self._named(listed))
-        ]
-        if namings:
-            return [naming._replace(end=namings[-1].end) for naming in (first._replace(form="plain"), *namings)]
+        members: dict[Name, Form] = {}
+        for listed, listed_end, form in further:
+            # An alias would turn "Act1,2,3" into genes that the writer never meant.
+            if name := self._symbol(listed):
+                members[name], end = "range" if form == "range" else "list", listed_end
+        if members:
+            opening = first._replace(end=end, form="plain")
+            return [opening, *(opening._replace(name=name, form=form) for name, form in members.items())]
         return [first._replace(end=forms.mutation_end(text, first.end))]
 
-    def _named(self, spelling: str) -> Name | None:
+    def _symbol(self, spelling: str) -> Name | None:
         phrase = self._phrase_of.get(spelling.lower())
-        return None if phrase is None else self._read(phrase, spelling, False)[0]
+        name = None if phrase is None else self._read(phrase, spelling, False)[0]
+        return name if name and name.senses[0].kind in ("symbol", STEM) else None
 
-    def _is_symbol(self, spelling: str) -> bool:
-        name = self._named(spelling)
-        return name is not None and name.senses[0].kind == "symbol"
+
+def _stems(entries: list[_Entry]) -> list[_Entry]:
+    """Gene tables seldom list RPS4 as a name of RPS4A and RPS4B, and may list it as an old name of another gene."""
+    symbols = {entry.name for entry in entries if entry.kind == "symbol"}
+    return [
+        _Entry(entry.gene, match[1] + "p" * entry.is_protein, STEM, entry.is_protein)
+        for entry in entries
+        if entry.kind == "symbol" and (match := re.fullmatch(r"([A-Za-z]{3}\d+)[ABab]p?", entry.name))
+        if {match[1].upper() + "A", match[1].upper() + "B"} <= symbols
+    ]
 
 
 def _may_be_spelled(entry: _Entry, spelling: str, is_mutant: bool) -> bool:

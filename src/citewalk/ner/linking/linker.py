@@ -52,9 +52,23 @@ class Linker:
         """The found genes that have edges in this view of the graph, by symbol where that is unique."""
         options = LinkSettings(hide_later=snapshot.cutoff is not None)
         drafts = (document._replace(year=snapshot.cutoff) for document in documents)
-        genes = [gene for paper in self.link(drafts, None, options) for gene in paper.genes]
+        papers = list(self.link(drafts, None, options))
+        genes = [gene for paper in papers for gene in paper.genes]
+        foreign = {
+            gene.symbol: f"{gene.symbol} ({', '.join(gene.species)})"
+            for paper in papers
+            for gene in (*paper.other_species, *paper.doubtful)
+            if gene.species
+        }
+        left_out = abridged([foreign[symbol] for symbol in sorted(foreign.keys() - {gene.symbol for gene in genes})])
         if not genes:
-            raise UnknownNameError("the text names no gene of the graph; check the file, or give genes with --gene")
+            cause = f", only those of other species: {left_out}" if foreign else ""
+            raise UnknownNameError(
+                f"the text names no gene of the graph{cause}; check the file, or give genes with --gene"
+            )
+        if left_out:
+            message = f"genes of the text left out, as they are of other species: {left_out}"
+            warnings.warn(message, CitewalkWarning, stacklevel=3)
         seeds: dict[str, float] = {}
         unlinked, linked = set(), snapshot.linked[snapshot.span("genes")]
         for gene in sorted(genes, key=lambda gene: -gene.confidence):

@@ -31,7 +31,7 @@ class LinkedGene(NamedTuple):
     """The sentence with the name."""
     alternatives: Sequence[Alternative]
     species: Sequence[str]
-    """The other species that the text gives the name to, once or more."""
+    """The other species that the text gives the name to, once or more, or else those of a paper on others."""
 
 
 class SuggestedGene(NamedTuple):

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from citewalk.ner.genes import forms
 from citewalk.ner.genes.descriptions import Descriptions, stems
-from citewalk.ner.genes.namings import DESCRIPTION, Found, Name, Naming, Sense
-from citewalk.text.document import Document, Mention
+from citewalk.ner.genes.namings import DESCRIPTION, STEM, Found, Name, Naming, Sense
+from citewalk.text.document import Document, Mention, Section
 
 DEEPEST_RANK = 500
 
@@ -22,8 +23,10 @@ _BY_SHAPE = {"distinct": (1.75, 1.25, 0.5), "short": (0.0, -1.5, 1.0), "spelled 
 _BY_FORM = {"plain": 0.0, "protein": 0.5, "mutant": 0.5, "list": 0.0, "range": -0.5}
 _FROM_A_DESCRIPTION = -0.5
 _IN_THE_TITLE = 1.0
+_IN_THE_BODY = -2.75  # of a paper that has an abstract; it takes several mentions to make up for it
 _IN_A_COMPARISON = -1.5
-_IN_A_PAPER_ON_OTHERS = -1.5  # one that names other species only; a bare symbol just survives it
+_IN_PASSING = -2.0
+_IN_A_PAPER_ON_OTHERS = -2.0  # one that names other species only
 _OF_ANOTHER_SPECIES = -2.0
 _AN_ABBREVIATION = 2.0
 _NOT_TAGGED = -1.0
@@ -33,13 +36,18 @@ _PER_DOUBLING_OF_USERS = 0.25
 _PER_HALVING_OF_RANK = 0.4
 _NEUTRAL_RANK = 30
 
+# No title, repeat or walk lifts a gene above these.
+_MOST_IN_DOUBT = -0.1  # named only in passing, or for another species
+_MOST_IF_IMPLIED = 0.5  # by a range
+
 # In choosing among the genes of one name.
 _AN_OWN_NAME = 3.0
+_A_STEM = 2.5
 _NAMED_SURELY_TOO = 5.0
 _WHOLE_DESCRIPTION = 8.0
 _LEAST_SHARE_OF_A_TWIN = 0.1
 
-_COMPARISON = re.compile(r"[- ](?:like|related|type|family|superfamily|domain|motif|promoter)\b")
+_COMPARISON = re.compile(r"[- ](?:like|related|type|family|superfamily|domain|motif)\b")
 _LONG_FORM_REACH = 120
 
 
@@ -85,7 +93,7 @@ class Reading:
             name.senses[0].gene
             for name, namings in self._by_name.items()
             if _is_own_and_distinct(name, name.senses[0]) and len(name.senses) == 1
-            if any(naming.form != "range" and not self._is_foreign(naming) for naming in namings)
+            if any(naming.form != "range" and self._counts(naming) for naming in namings)
         }
 
     def verdicts(self, ranks: Ranks) -> Iterator[Verdict]:
@@ -104,7 +112,7 @@ class Reading:
 
     def unknown_names(self) -> list[str]:
         """What was tagged, and has no gene's name in it."""
-        named = _offsets(self.found.namings)
+        named = _offsets(self.found.namings if self.tagged else ())
         unknown = (mention for mention in self.tagged or () if named.isdisjoint(range(mention.start, mention.end)))
         return list(dict.fromkeys(map(self.document.text_of, unknown)))
 
@@ -112,18 +120,24 @@ class Reading:
         """The likeliest sense. Two copies of a gene share an alias such as "histone H4", and it then means both."""
         best, is_alias = max(shares, key=shares.__getitem__), not _is_own(name.senses[0].kind)
         likely = [gene for gene, share in shares.items() if is_alias and share >= _LEAST_SHARE_OF_A_TWIN]
-        meant = {best, *(gene for gene in likely if self.descriptions.are_twins(gene, best))}
+        pair = {sense.gene for sense in name.senses if sense.kind == STEM}
+        meant = {best, *(gene for gene in likely if {gene, best} <= pair or self.descriptions.are_twins(gene, best))}
         return [sense for sense in name.senses if sense.gene in meant]
 
     def _verdict(self, gene: int, supports: list[_Support]) -> Verdict:
         own = [support for support in supports if not self._is_foreign(support.naming)]
-        counted = sorted(own or supports, key=lambda support: -_chance(support.odds) * support.share)
-        best = counted[0]
-        odds = best.odds + _PER_DOUBLING_OF_MENTIONS * math.log2(len(own) or 1)
+        firm = [support for support in own if self._counts(support.naming)]
+        counted = sorted(firm or own or supports, key=lambda support: -_chance(support.odds) * support.share)
+        best, namings = counted[0], [support.naming for support in counted]
+        odds = best.odds + _PER_DOUBLING_OF_MENTIONS * math.log2(len(firm) or 1)
         odds += _IN_A_PAPER_ON_OTHERS * self._is_on_others if own else _OF_ANOTHER_SPECIES
+        if self._is_on_others or not firm:
+            odds = min(odds, _MOST_IN_DOUBT)
+        elif all(naming.form == "range" for naming in namings):
+            odds = min(odds, _MOST_IF_IMPLIED)
         rivals = sorted((item for item in best.shares.items() if item[0] != gene), key=lambda item: -item[1])
-        species = sorted({support.naming.species or "" for support in supports} - {"", *self.own_species})
-        namings = [support.naming for support in counted]
+        given = {species for support in supports for species in support.naming.species}
+        species = sorted((given or (self.found.species if self._is_on_others else given)).difference(self.own_species))
         return Verdict(gene, _chance(odds) * best.share, best.kind, namings, rivals, species, not own)
 
     def _shares(self, name: Name, ranks: Ranks) -> dict[int, float]:
@@ -132,6 +146,7 @@ class Reading:
         weights = {
             gene: math.exp(
                 _AN_OWN_NAME * _is_own(kind)
+                + _A_STEM * (kind == STEM)
                 + (_NAMED_SURELY_TOO if gene in self.sure_genes and not _is_own(name.senses[0].kind) else 0)
                 + self._odds_of_company(gene, ranks)
                 + _WHOLE_DESCRIPTION * self.descriptions.fit(gene, self._stems)
@@ -144,7 +159,9 @@ class Reading:
     def _odds_of_name(self, name: Name, sense: Sense, namings: list[Naming], ranks: Ranks) -> float:
         as_own, as_alias, trust_in_walk = _BY_SHAPE[name.shape]
         odds = as_own if _is_own(sense.kind) else as_alias + _FROM_A_DESCRIPTION * (sense.kind == DESCRIPTION)
-        if sense.gene in self.sure_genes and _is_own_and_distinct(name, sense):
+        # The second walk would favour a range's members merely for its first gene.
+        is_implied = all(naming.form == "range" for naming in namings)
+        if is_implied or (sense.gene in self.sure_genes and _is_own_and_distinct(name, sense)):
             return odds + trust_in_walk * _odds_of_rank(sense.gene, ranks.by_authors)
         if name.shape == "spelled out":
             odds -= _PER_DOUBLING_OF_USERS * math.log2(max(self.descriptions.users(name.text), 1))
@@ -159,7 +176,11 @@ class Reading:
 
     def _odds_of_place(self, naming: Naming) -> float:
         odds = _BY_FORM[naming.form] + _IN_THE_TITLE * (naming.start < self._title_end)
-        if _COMPARISON.match(self.document.text, naming.end):
+        if self._summary and not any(part.start <= naming.start < part.end for part in self._summary):
+            odds += _IN_THE_BODY
+        if naming.start in self._in_passing:
+            odds += _IN_PASSING
+        elif _COMPARISON.match(self.document.text, naming.end):
             odds += _IN_A_COMPARISON
         if self.tagged is not None and not _is_own_and_distinct(naming.name, naming.name.senses[0]):
             odds += _NOT_TAGGED * self._tagged_offsets.isdisjoint(range(naming.start, naming.end))
@@ -176,9 +197,12 @@ class Reading:
                     return " ".join(words)
         return None
 
+    def _counts(self, naming: Naming) -> bool:
+        return naming.start not in self._in_passing and not self._is_foreign(naming)
+
     def _is_foreign(self, naming: Naming) -> bool:
-        if naming.species is not None:
-            return bool(self.own_species) and naming.species not in self.own_species
+        if naming.species:
+            return bool(self.own_species) and self.own_species.isdisjoint(naming.species)
         # A paper that never names the graph's organism, and says "human FIZ1" once, means that one throughout.
         return self._is_on_others and naming.name in self._names_given_away
 
@@ -188,7 +212,7 @@ class Reading:
 
     @cached_property
     def _is_on_others(self) -> bool:
-        return bool(self.found.species and self.own_species) and self.found.species.isdisjoint(self.own_species)
+        return bool(self.found.species and self.own_species) and self.found.subjects.isdisjoint(self.own_species)
 
     @cached_property
     def _by_name(self) -> dict[Name, list[Naming]]:
@@ -205,6 +229,16 @@ class Reading:
     @cached_property
     def _stems(self) -> set[str]:
         return stems(self.document.text)
+
+    @cached_property
+    def _in_passing(self) -> set[int]:
+        return forms.in_passing(self.document.text)
+
+    @cached_property
+    def _summary(self) -> list[Section]:
+        """The title and the abstract. Without an abstract, nothing tells a paper's subject from the rest."""
+        parts = [part for part in self.document.sections if part.kind in ("title", "abstract")]
+        return parts if any(part.kind == "abstract" for part in parts) else []
 
     @cached_property
     def _title_end(self) -> int:
