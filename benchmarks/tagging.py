@@ -17,6 +17,7 @@ from citewalk.graph.walks.threads import Workers
 from citewalk.ner import training
 from citewalk.ner.crf import crfsuite
 from citewalk.ner.crf.optimiser import Stop
+from citewalk.ner.features.words import Words
 from citewalk.ner.settings import TrainSettings
 from citewalk.text.tokens import Tokens
 
@@ -47,8 +48,8 @@ def accuracy(corpora: Path) -> None:
 
 def training_speed(documents: list[citewalk.Document], features: str) -> None:
     settings, tokens = TrainSettings(features=features), Tokens.of(documents)
-    extractor = training.make_extractor(tokens, settings, (), Workers())
-    _, problem = training.pose(tokens, training.gold_spans(tokens, ["GENE"]), 1, extractor, None)
+    extractor = training.make_extractor(Words(tokens), settings, (), Workers())
+    _, problem = training.pose(Words(tokens), training.gold_spans(tokens, ["GENE"]), 1, extractor, None)
     trainer, ticks = crfsuite.loaded_trainer(problem, settings.prior_variance, 0, CRFSUITE_STOP), [time.perf_counter()]
     optimum = crfsuite.solve(trainer, problem, CRFSUITE_STOP, lambda _: ticks.append(time.perf_counter()))
     peer = ticks[-1] - ticks[0]  # up to its last iteration
@@ -58,7 +59,9 @@ def training_speed(documents: list[citewalk.Document], features: str) -> None:
     for threads in (None, 1):
         while True:
             start = time.perf_counter()
-            facts = citewalk.Tagger.train(documents, features=features, tolerance=tolerance, threads=threads).training
+            facts = citewalk.Tagger.train(
+                documents, features=features, tolerance=tolerance, rescore=False, threads=threads
+            ).training
             took = time.perf_counter() - start
             if facts["objective"] <= optimum.objective or tolerance < 1e-7:
                 break

@@ -45,9 +45,10 @@ def random_problem(seed, tag_count=5, lengths=(1, 3, 4, 2)):
 
 
 def unpacked(problem, weights):
-    count, states = problem.tag_count, np.zeros((FEATURES, problem.tag_count))
-    states[problem.features, problem.pairs[1]] = weights[: -(count**2)]
-    return states, weights[-(count**2) :].reshape(count, count)
+    states = np.zeros((FEATURES, problem.tag_count))
+    (features, tags, values), transitions = problem.unpacked(weights)
+    states[features, tags] = values
+    return states, transitions
 
 
 def path_scores(scores, transitions, paths):
@@ -159,6 +160,20 @@ def test_optimum_is_crfsuites(tag_count):
     theirs = crfsuite.solve(crfsuite.loaded_trainer(problem, 2.0, 0.0, TIGHT), problem, TIGHT, ignore)
     assert ours.objective == pytest.approx(theirs.objective, rel=1e-5)
     assert ours.weights == pytest.approx(theirs.weights, abs=0.02)
+
+
+def test_the_loss_of_some_sentences_and_of_the_rest_add_up():
+    problem, dense = random_problem(8)
+    kept = np.repeat([True, False, True, False], np.diff(problem.bounds))
+    states, transitions = np.random.default_rng(0).normal(size=(2, FEATURES, 5))
+
+    def weights_for(part):
+        (features, tags, _), _ = part.unpacked(np.zeros(part.size))
+        return np.append((states * [1, 0, 0, 0, 0])[features, tags], transitions[:5])
+
+    parts = [problem.where(kept), problem.where(~kept)]
+    losses = [Likelihood(part, alone, np.float64)(weights_for(part), np.empty(part.size)) for part in parts]
+    assert sum(losses) == pytest.approx(enumerated_loss(problem, dense, weights_for(problem)))
 
 
 def test_threads_change_no_bit(monkeypatch):

@@ -4,7 +4,6 @@ import numpy as np
 import polars as pl
 import pytest
 
-import citewalk
 from citewalk import Document
 from citewalk.ner.features.clusters import Clusters
 from citewalk.ner.features.extractor import Extractor
@@ -17,9 +16,9 @@ def features(*texts, is_rich=True, dictionaries=None, ranks=None):
     """Each token's features by name, through a vocabulary that has seen them all twice."""
     extractor = Extractor(is_rich, dictionaries or {}, None)
     once, twice = (Tokens.of([Document("", text) for text in texts] * times) for times in (1, 2))
-    vocabulary = Vocabulary.collect(extractor.families(twice, ranks and np.array(ranks * 2)))
+    vocabulary = Vocabulary.collect(extractor.families(Words(twice), ranks and np.array(ranks * 2)))
     own, uses, shared, order = vocabulary.design(
-        extractor.families(once, ranks and np.array(ranks)), len(once)
+        extractor.families(Words(once), ranks and np.array(ranks)), len(once)
     ).factors()
     names = [f"{template}.{value}" for template, value in vocabulary.names[order].iter_rows()]
     return [{names[column]: row[column] for column in np.flatnonzero(row)} for row in (own + uses @ shared).toarray()]
@@ -84,18 +83,3 @@ def test_words_used_alike_share_clusters():
     pairs = {(cluster, kinds[word]) for word, cluster in table.filter(pl.col("word").is_in(list(kinds))).iter_rows()}
     assert {kind for _, kind in pairs} == {"x", "y"}
     assert max(Counter(cluster for cluster, _ in pairs).values()) == 1
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "FIZ1\nADE5,7\nfoam kinase\n",
-        '\ufeff# my genes\r\nFIZ1\r\n\r\n"ADE5,7"\r\n foam kinase \r\n',
-        'FIZ1,1\n"ADE5,7",2\n,\nfoam kinase,3\n',
-        "FIZ1;ADE5,7\nfoam kinase;\n",
-        "FIZ1\tADE5,7\nfoam kinase\n",
-    ],
-)
-def test_dictionaries_as_people_save_them(text, tmp_path):
-    (tmp_path / "list").write_text(text)
-    assert citewalk.read_dictionary(tmp_path / "list") == ["FIZ1", "ADE5,7", "foam kinase"]

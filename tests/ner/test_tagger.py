@@ -9,7 +9,8 @@ import pytest
 
 import citewalk
 from citewalk import CitewalkWarning, Document, InputFileError, Mention, OptionError, Tagger
-from citewalk.ner import training
+from citewalk.ner import rescoring, training
+from citewalk.ner.features import context
 from tests.ner.invented import corpus, marked
 
 
@@ -61,7 +62,10 @@ def test_offsets_are_into_the_untouched_text(tagger):
 
 
 def test_a_document_is_tagged_alike_in_any_batch(tagger):
-    rng, pieces = random.Random(0), [*"().- \n", "We deleted ", "FZ1", " (FK1)", "foam kinase", "amycin", "é", "\ud800"]
+    rng, pieces = (
+        random.Random(0),
+        [*"().- \naS", ". ", "We deleted ", "FZ1", " (FK1)", "foam kinase", "amycin", "é", "\ud800"],
+    )
     texts = ["", " ", *("".join(rng.choices(pieces, k=rng.randrange(25))) for _ in range(40))]
     together = [document.mentions for document in tagger.tag(texts, threshold=0.05)]
     assert any(together)
@@ -81,6 +85,52 @@ def test_a_sure_mention_helps_the_same_name_elsewhere_in_its_document(tagger):
 
     sure, unsure = "We deleted Zorp2 in cells. ", "Nothing was seen in Zorp2"
     assert confidence(sure + unsure) > confidence(sure, unsure) + 0.1
+
+
+def test_repeating_a_text_does_not_make_its_words_names(tagger):
+    def confidences(times):
+        mentions = next(tagger.tag("We deleted Zorp in cells. " * times, threshold=0.01)).mentions
+        return [mention.confidence for mention in mentions[:1]]
+
+    assert confidences(400) == pytest.approx(confidences(20), abs=0.01)
+    assert confidences(20)
+
+
+def test_the_sentence_before_another_document_changes_nothing(tagger):
+    text = "a. FIZ3 binds"
+    assert (
+        list(tagger.tag(["Hello.", text], threshold=0.01))[1].mentions
+        == next(tagger.tag(text, threshold=0.01)).mentions
+    )
+
+
+def matching_ends(seed, size):
+    """A span is a name if its ends match, which no token's window can see."""
+    rng = random.Random(seed)
+    ends = [rng.choices(["red", "blue"], k=2) for _ in range(size)]
+    spans = [(f"{first} a b c d e f g {last}ish", first == last) for first, last in ends]
+    return [
+        marked(f"Run {seed} {n} saw {f'[{span}|Name]' if is_name else span} today")
+        for n, (span, is_name) in enumerate(spans)
+    ]
+
+
+def test_rescoring_sees_whole_spans(monkeypatch, tmp_path):
+    monkeypatch.setattr(rescoring, "FEWEST_MENTIONS", 100)
+    monkeypatch.setattr(context, "_SENTENCE_STRENGTH", 0.0)
+    test = [document._replace(text=document.text + " too") for document in matching_ends(1, 100)]
+    assert exact_f1(Tagger.train(matching_ends(0, 300), rescore=False).score(test)) < 0.85
+    tagger = Tagger.train(matching_ends(0, 300), out=tmp_path / "model")
+    assert tagger.training["rescore"]
+    assert exact_f1(tagger.score(test)) > 0.97
+    texts = ["", "red", *(document.text for document in test[:9])]
+    loaded = Tagger.load(tmp_path / "model")
+    assert [found.mentions for found in tagger.tag(texts)] == [next(loaded.tag(text)).mentions for text in texts]
+
+
+def test_names_inside_words_are_counted():
+    with pytest.warns(CitewalkWarning, match="1 of 2 mentions are part of a word.*'FIZ1'"):
+        Tagger.train([marked("h[FIZ1|Gene] and [LOF1|Gene]")], features="thesis")
 
 
 def test_a_dictionary_finds_what_spelling_cannot():
@@ -142,10 +192,13 @@ def test_saving_replaces_only_models(saved, tagger, tmp_path):
         ([Document("a", "Some text", mentions=[Mention(4, 5, "X")])], {}, "hold no word"),
         ([Document("a", "Some \u200b text", mentions=[Mention(5, 6, "X")])], {}, "hold no word"),
         ([marked(f"[a|L{n}]") for n in range(51)], {}, "51 labels"),
+        ([marked("[a|]")], {}, "has the label ''"),
+        ([None], {}, "item 1 is a NoneType"),
+        (corpus(0, 2), {"l1": 1e6, "engine": "crfsuite"}, "no feature keeps a weight"),
         (corpus(0, 2), {"l1": 1}, "--engine crfsuite"),
         (corpus(0, 2), {"features": "poor"}, "choose from rich, thesis"),
         (corpus(0, 2), {"variance": float("nan")}, "variance is nan"),
-        (corpus(0, 2), {"dictionaries": {"a": "genes.txt"}}, "one string"),
+        (corpus(0, 2), {"dictionaries": {"a": "genes.txt"}}, "is no list"),
         (corpus(0, 2), {"features": "thesis", "unlabelled": corpus(1, 1)}, "only the rich features"),
     ],
 )
@@ -184,6 +237,10 @@ def test_scoring_warns_of_training_documents():
     tagger = Tagger.train(trained, features="thesis")
     with pytest.warns(CitewalkWarning, match="1 of 4 test documents were in the training set"):
         tagger.score([*corpus(1, 3), trained[2]._replace(id="renamed", paper=None, text=trained[2].text + "\n")])
+    with pytest.warns(CitewalkWarning, match="1 of 1 test documents were in the training set"):
+        tagger.score([marked("[The|Gene] end. ")._replace(text=f"{trained[0].text} {trained[1].text}")])
+    with pytest.raises(OptionError, match="offsets 100 to 150"):
+        tagger.score([Document("a", "Some text", mentions=[Mention(100, 150, "Gene")])])
     with pytest.warns(CitewalkWarning, match="3 of 3 test documents share a paper"):
         tagger.score([document._replace(paper="PMID:1") for document in corpus(1, 3)])
 

@@ -30,7 +30,9 @@ class TaggedFormat(StrEnum):
 
 Model = Annotated[Path, typer.Argument(metavar="MODEL", readable=False, help="A model from `ner train`.")]
 Threshold = Annotated[float, typer.Option(help="The least confidence of a mention. Lower finds more.")]
-BestPath = Annotated[bool, typer.Option("--viterbi", help="Take each sentence's likeliest tags, with no threshold.")]
+BestPath = Annotated[
+    bool, typer.Option("--viterbi", help="Take each sentence's likeliest tags, and ignore --threshold.")
+]
 
 
 @contextmanager
@@ -66,6 +68,7 @@ def train(
     variance: Annotated[
         float | None, typer.Option(help="Of each weight's prior. Default: 0.5, or 2 for thesis.")
     ] = None,
+    rescore: Annotated[bool, typer.Option(help="Also learn to judge whole spans. Slower, and more accurate.")] = True,
     l1: Annotated[float, typer.Option("--l1", help="An L1 penalty, for a smaller model. Needs CRFsuite.")] = 0.0,
     tolerance: Annotated[float, typer.Option(help="Stop when ten iterations gain less than this share.")] = 1e-3,
     max_iterations: Annotated[int, typer.Option(help="Stop after this many, with a warning.")] = 2_000,
@@ -92,11 +95,15 @@ def train(
             engine=engine.lower(),
             dictionaries=dictionaries,
             variance=variance,
+            rescore=rescore,
             l1=l1,
             tolerance=tolerance,
             max_iterations=max_iterations,
         )
-    sizes = "{documents:,} documents, {tokens:,} tokens and {mentions:,} mentions".format_map(tagger.training)
+    sizes = ", ".join(
+        f"{tagger.training[noun + 's']:,} {noun}{'s' * (tagger.training[noun + 's'] != 1)}"
+        for noun in ("document", "token", "mention")
+    )
     end = "objective {objective:.2f} after {iterations:,} iterations".format_map(tagger.training)
     print(printable(f"Trained a tagger of {abridged(tagger.labels)} on {sizes} ({end}): {out}"))
 

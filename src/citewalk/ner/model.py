@@ -1,6 +1,5 @@
 """What training gives, and its one file: a zip of JSON and Parquet. docs/tagging.md lists the members."""
 
-import hashlib
 import io
 import json
 import os
@@ -16,18 +15,17 @@ import polars as pl
 from citewalk.errors import InputFileError, OptionError
 from citewalk.graph.stores.files import publish
 from citewalk.ner.crf.design import Table
-from citewalk.ner.crf.kernels import new_table
+from citewalk.ner.crf.kernels import table_of
 from citewalk.ner.crf.objective import Vector
 from citewalk.ner.features.clusters import Clusters
 from citewalk.ner.features.extractor import Extractor
 from citewalk.ner.features.vocabulary import Vocabulary
-from citewalk.text.document import Document
+from citewalk.ner.rescoring import Rescorer
 
 FORMAT = 1
 _HEADER, _MARK = "model.json", "citewalk_tagger"
 _WEIGHTS = pl.Schema({"feature": pl.UInt32, "tag": pl.UInt16, "weight": pl.Float32})
 _DICTIONARIES = pl.Schema({"name": pl.String, "entry": pl.String})
-_DOCUMENTS = pl.Schema({"digest": pl.Binary, "paper": pl.String})
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,21 +36,14 @@ class Model:
     vocabulary: Vocabulary
     weights: pl.DataFrame  # feature, tag, weight
     transitions: Vector
+    rescorer: Rescorer | None
     documents: pl.DataFrame  # `fingerprints` of the training set
     training: dict[str, Any]  # settings and counts, for people to read
 
     @cached_property
     def table(self) -> Table:
-        table: Table = new_table(len(self.vocabulary), len(self.transitions))
-        table[self.weights["feature"].to_numpy(), self.weights["tag"].to_numpy()] = self.weights["weight"].to_numpy()
+        table: Table = table_of(len(self.vocabulary), len(self.transitions), *(c.to_numpy() for c in self.weights))
         return table
-
-
-def fingerprints(documents: list[Document]) -> pl.DataFrame:
-    """Blind to white space, which differs between the formats of one corpus."""
-    texts = ("".join(document.text.split()).encode(errors="replace") for document in documents)
-    digests = [hashlib.blake2b(text, digest_size=8).digest() for text in texts]
-    return pl.DataFrame([digests, [document.paper for document in documents]], _DOCUMENTS, orient="col")
 
 
 def check_target(path: Path) -> None:
@@ -66,7 +57,7 @@ def check_target(path: Path) -> None:
 def _starts_like_a_model(path: Path) -> bool:
     with path.open("rb") as file:
         head = file.read(128)
-    return head.startswith(b"PK") and _MARK.encode() in head
+    return head.startswith(b"PK") and _HEADER.encode() in head
 
 
 def save(model: Model, path: Path) -> None:
@@ -77,6 +68,7 @@ def save(model: Model, path: Path) -> None:
         "labels": model.labels,
         "features": "rich" if extractor.is_rich else "thesis",
         "graph": model.uses_graph,
+        "rescores": model.rescorer is not None,
         "training": model.training,
         "transitions": model.transitions.tolist(),
     }
@@ -87,6 +79,11 @@ def save(model: Model, path: Path) -> None:
         "dictionaries": pl.DataFrame(entries, _DICTIONARIES, orient="row"),
         "documents": model.documents,
     } | ({"clusters": extractor.clusters.table} if extractor.clusters else {})
+    if model.rescorer:
+        tables |= {
+            "span-features": model.rescorer.vocabulary.names,
+            "span-weights": model.rescorer.weights.cast(_WEIGHTS),
+        }
     draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
     try:
         with zipfile.ZipFile(draft, "w") as archive:
@@ -101,6 +98,8 @@ def save(model: Model, path: Path) -> None:
 
 
 def load(path: Path) -> Model:
+    if path.is_fifo():
+        raise InputFileError(path, None, "this is a pipe; give the model's file")
     try:
         is_model = _starts_like_a_model(path)
     except OSError as error:
@@ -137,9 +136,13 @@ def _parsed(header: dict[str, Any], archive: zipfile.ZipFile) -> Model:
         Vocabulary(table("features").select("template", "value")),
         table("weights"),
         np.array(header["transitions"], np.float32).reshape(4 * len(labels) + 1, 4 * len(labels) + 1),
+        Rescorer(Vocabulary(table("span-features")), table("span-weights"), len(labels))
+        if header["rescores"]
+        else None,
         table("documents"),
         header["training"],
     )
-    if not (np.isfinite(model.table).all() and np.isfinite(model.transitions).all()):
+    numbers = [model.table, model.transitions, *([model.rescorer.table] if model.rescorer else [])]
+    if not all(np.isfinite(part).all() for part in numbers):
         raise ValueError("a weight is not a number")
     return model

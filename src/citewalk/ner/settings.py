@@ -23,6 +23,8 @@ class TrainOptions(TypedDict, total=False):
     """Lists of words and phrases, by name. The model keeps them."""
     variance: float | None
     """Of the Gaussian prior on each weight. A smaller one suits noisier labels."""
+    rescore: bool
+    """With rich features and enough mentions, learn a second model that judges each whole span."""
     l1: float
     tolerance: float
     """Training stops when ten iterations gain less than this share of the objective."""
@@ -37,6 +39,7 @@ class TrainSettings:
     engine: str = "native"
     dictionaries: Mapping[str, Iterable[str]] = field(default_factory=dict)
     variance: float | None = None
+    rescore: bool = True
     l1: float = 0.0
     tolerance: float = 1e-3
     max_iterations: int = 2_000
@@ -56,8 +59,8 @@ class TrainSettings:
         if not 1 <= self.max_iterations <= 1_000_000:
             raise OptionError(f"the limit of iterations is {self.max_iterations}; give 1 to 1,000,000")
         for name, entries in self.dictionaries.items():
-            if isinstance(entries, str):
-                raise OptionError(f"the dictionary {name!r} is one string; give a list, as read_dictionary does")
+            if isinstance(entries, str) or not isinstance(entries, Iterable):
+                raise OptionError(f"the dictionary {name!r} is no list; give its entries, as read_dictionary does")
 
     @property
     def prior_variance(self) -> float:

@@ -1,7 +1,6 @@
 """The public face of a trained model."""
 
 import os
-import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -10,13 +9,14 @@ from typing import Any, Protocol, Self, Unpack
 
 import polars as pl
 
-from citewalk.errors import CitewalkWarning, OptionError
+from citewalk.errors import OptionError
 from citewalk.graph.walks.threads import Workers
 from citewalk.ner import model as model_file
 from citewalk.ner import scoring, training
 from citewalk.ner.corpora.labels import as_labelled_by
 from citewalk.ner.crf.spans import tag_names
 from citewalk.ner.decoding import find_spans, with_mentions
+from citewalk.ner.fingerprints import warn_if_seen
 from citewalk.ner.model import Model
 from citewalk.ner.settings import LOWEST_THRESHOLD, THRESHOLD, TrainOptions, TrainSettings
 from citewalk.ner.training import Hints
@@ -26,6 +26,7 @@ from citewalk.text.document import Document, batches
 from citewalk.text.tokens import Tokens
 
 PathLike = str | os.PathLike[str]
+Texts = str | Document | Iterable[str | Document]
 
 
 class GraphLike(Protocol):
@@ -48,7 +49,7 @@ class Tagger:
         *,
         out: PathLike | None = None,
         graph: GraphLike | None = None,
-        unlabelled: Iterable[Document] = (),
+        unlabelled: Texts = (),
         threads: int | None = None,
         progress: Progress = no_progress,
         **options: Unpack[TrainOptions],
@@ -62,7 +63,9 @@ class Tagger:
         if out is not None:
             model_file.check_target(Path(out))
         hints = graph.expectations(hide_later=True) if graph else None
-        tagger = cls(training.train(list(documents), settings, hints, unlabelled, workers))
+        tagger = cls(
+            training.train(list(_as_documents(documents)), settings, hints, _as_documents(unlabelled), workers)
+        )
         if out is not None:
             tagger.save(out)
         return tagger
@@ -89,7 +92,7 @@ class Tagger:
         return dict(self._model.training)
 
     def weights(self) -> pl.DataFrame:
-        """The columns `feature`, `tag` and `weight`."""
+        """The CRF's, as the columns `feature`, `tag` and `weight`."""
         model = self._model
         names = model.vocabulary.names.select(pl.concat_str("template", "value", separator=".")).to_series()
         tags = pl.Series(tag_names(model.labels))
@@ -99,7 +102,7 @@ class Tagger:
 
     def tag(
         self,
-        documents: str | Document | Iterable[str | Document],
+        documents: Texts,
         graph: GraphLike | None = None,
         *,
         threshold: float | None = THRESHOLD,
@@ -115,9 +118,7 @@ class Tagger:
         if self.uses_graph and graph is None:
             raise OptionError("this tagger was trained with graph features; give it a graph")
         hints = graph.expectations(hide_later) if graph and self.uses_graph else None
-        given = [documents] if isinstance(documents, str | Document) else documents
-        numbered = (Document(str(n), item) if isinstance(item, str) else item for n, item in enumerate(given, 1))
-        return self._tagged(numbered, hints, threshold, Workers(threads))
+        return self._tagged(_as_documents(documents), hints, threshold, Workers(threads))
 
     def _tagged(
         self, documents: Iterable[Document], hints: Hints | None, threshold: float | None, workers: Workers
@@ -138,22 +139,19 @@ class Tagger:
         threads: int | None = None,
     ) -> pl.DataFrame:
         """Precision, recall and F1 against the documents' mentions, by scheme and label."""
-        gold = as_labelled_by(list(documents), self.labels)
-        self._warn_if_seen(gold)
+        gold = list(_as_documents(documents))
+        training.check_mentions(gold)
+        gold = as_labelled_by(gold, self.labels)
+        warn_if_seen(Tokens.of(gold), self._model.documents)
         found = self.tag(gold, graph, threshold=threshold, hide_later=True, threads=threads)
         return scoring.score(gold, list(found))
 
-    def _warn_if_seen(self, documents: list[Document]) -> None:
-        tested, trained = model_file.fingerprints(documents), self._model.documents
-        is_same = tested["digest"].is_in(trained["digest"].implode())
-        is_related = tested["paper"].is_in(trained["paper"].drop_nulls().implode()).fill_null(False) & ~is_same
-        for flags, relation in (
-            (is_same, "were in the training set"),
-            (is_related, "share a paper with the training set"),
-        ):
-            if flags.any():
-                message = (
-                    f"{flags.sum():,} of {len(documents):,} test documents {relation} "
-                    f"(first: {documents[flags.arg_true()[0]].id}), so the scores may be too high"
-                )
-                warnings.warn(message, CitewalkWarning, stacklevel=3)
+
+def _as_documents(given: Texts) -> Iterator[Document]:
+    is_one = isinstance(given, str | Document) or not isinstance(given, Iterable)
+    for number, item in enumerate([given] if is_one else given, 1):
+        if not isinstance(item, str | Document):
+            raise OptionError(
+                f"item {number} is a {type(item).__name__}; give texts or Documents, as read_documents does"
+            )
+        yield Document(str(number), item) if isinstance(item, str) else item

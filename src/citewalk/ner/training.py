@@ -10,6 +10,7 @@ import polars as pl
 
 from citewalk.errors import CitewalkWarning, OptionError, abridged
 from citewalk.graph.walks.threads import Workers
+from citewalk.ner import rescoring
 from citewalk.ner.crf import native
 from citewalk.ner.crf.objective import Problem
 from citewalk.ner.crf.optimiser import Optimum, Prior, Stop
@@ -18,7 +19,8 @@ from citewalk.ner.features.clusters import Clusters
 from citewalk.ner.features.extractor import Extractor
 from citewalk.ner.features.vocabulary import Vocabulary
 from citewalk.ner.features.words import Words
-from citewalk.ner.model import Model, fingerprints
+from citewalk.ner.fingerprints import fingerprints
+from citewalk.ner.model import Model
 from citewalk.ner.settings import TrainSettings
 from citewalk.text.codes import Ids
 from citewalk.text.document import Document
@@ -27,6 +29,7 @@ from citewalk.text.tokens import Tokens, is_blank
 MOST_LABELS = 50
 MOST_CHARACTERS = 30_000_000
 MOST_UNLABELLED_CHARACTERS = 100_000_000
+_MANY = 0.01
 
 
 class Hints(Protocol):
@@ -42,37 +45,37 @@ def train(
     workers: Workers,
 ) -> Model:
     labels, tokens = _checked_labels(documents), Tokens.of(documents)
-    spans = gold_spans(tokens, labels)
-    extractor = make_extractor(tokens, settings, unlabelled, workers)
+    words, spans = Words(tokens), gold_spans(tokens, labels)
+    extractor = make_extractor(words, settings, unlabelled, workers)
     ranks = None
     if hints is not None:
         workers.progress("Asking the graph about the authors", 0.0)
         ranks = hints.token_ranks(tokens)
     workers.progress("Collecting features", 0.0)
-    vocabulary, problem = pose(tokens, spans, len(labels), extractor, ranks)
-    optimum, count = _solve(problem, settings, workers), problem.tag_count
+    vocabulary, problem = pose(words, spans, len(labels), extractor, ranks)
+    rescorer = None
+    if extractor.is_rich and settings.rescore and len(spans.firsts) >= rescoring.FEWEST_MENTIONS:
+        report = partial(workers.progress, "Learning from held-out mistakes")
+        prior = Prior(0.0, settings.prior_variance)
+        candidates = rescoring.held_out_candidates(words, problem, prior, workers.count, report)
+        rescorer = rescoring.learn(words, candidates, spans, len(labels))
+    optimum = _solve(problem, settings, workers)
+    states, transitions = problem.unpacked(optimum.weights)
+    weights = pl.DataFrame(dict(zip(("feature", "tag", "weight"), states, strict=True))).filter(pl.col("weight") != 0)
+    if weights.is_empty() and settings.l1:
+        raise OptionError(f"with an L1 penalty of {settings.l1:g}, no feature keeps a weight; lower --l1")
     if not optimum.converged:
         _warn(f"training did not converge in {optimum.iterations:,} iterations; raise --max-iterations")
-    features, tags = problem.features, problem.pairs[1]
-    weights = pl.DataFrame({"feature": features, "tag": tags, "weight": optimum.weights[: len(tags)]})
     facts = {name: value for name, value in vars(settings).items() if name != "dictionaries"}
-    facts |= {"variance": settings.prior_variance}
+    facts |= {"variance": settings.prior_variance, "rescore": rescorer is not None}
     facts |= {"documents": len(documents), "tokens": len(tokens), "mentions": len(spans.firsts)}
     facts |= {"objective": optimum.objective, "iterations": optimum.iterations, "converged": optimum.converged}
-    return Model(
-        labels,
-        extractor,
-        hints is not None,
-        vocabulary,
-        weights.filter(pl.col("weight") != 0),
-        optimum.weights[len(tags) :].reshape(count, count),
-        fingerprints(documents),
-        facts,
-    )
+    seen = fingerprints(tokens).select("digest", "paper")
+    return Model(labels, extractor, hints is not None, vocabulary, weights, transitions, rescorer, seen, facts)
 
 
 def make_extractor(
-    tokens: Tokens, settings: TrainSettings, unlabelled: Iterable[Document], workers: Workers
+    words: Words, settings: TrainSettings, unlabelled: Iterable[Document], workers: Workers
 ) -> Extractor:
     dictionaries = {name: sorted(set(entries)) for name, entries in settings.dictionaries.items()}
     if empty := [name for name, entries in dictionaries.items() if not entries]:
@@ -84,14 +87,14 @@ def make_extractor(
         return Extractor(False, dictionaries, None)
     workers.progress("Clustering words", 0.0)
     return Extractor(
-        True, dictionaries, Clusters.learn(Words(Tokens.of([*tokens.documents, *more]) if more else tokens))
+        True, dictionaries, Clusters.learn(Words(Tokens.of([*words.tokens.documents, *more])) if more else words)
     )
 
 
 def pose(
-    tokens: Tokens, spans: Spans, label_count: int, extractor: Extractor, ranks: Ids | None
+    words: Words, spans: Spans, label_count: int, extractor: Extractor, ranks: Ids | None
 ) -> tuple[Vocabulary, Problem]:
-    families = extractor.families(tokens, ranks)
+    tokens, families = words.tokens, extractor.families(words, ranks)
     vocabulary = Vocabulary.collect(families)
     # No sentence ends inside a name.
     bounds = np.setdiff1d(tokens.sentence_bounds, runs(spans.firsts + 1, spans.stops)[0])
@@ -109,6 +112,13 @@ def gold_spans(tokens: Tokens, labels: Sequence[str]) -> Spans:
     }
     starts, ends, label_ids = np.array(sorted(rows), np.int64).T
     spans = Spans(tokens.first_at(starts), np.searchsorted(tokens.starts, ends), label_ids, np.ones(len(rows)))
+    widened = np.flatnonzero((tokens.starts[spans.firsts] < starts) | (tokens.ends[spans.stops - 1] > ends))
+    if len(widened) > _MANY * len(rows):
+        example = tokens.text[starts[widened[0]] : ends[widened[0]]]
+        _warn(
+            f"{len(widened):,} of {len(rows):,} mentions are part of a word, and are learned as the whole word "
+            f"(first: {example!r})"
+        )
     kept = without_overlaps(spans, spans.stops - spans.firsts)
     if len(kept.firsts) < len(rows):
         lost = min(set(zip(*spans[:3], strict=True)) - set(zip(*kept[:3], strict=True)), default=None)
@@ -121,9 +131,7 @@ def gold_spans(tokens: Tokens, labels: Sequence[str]) -> Spans:
     return kept
 
 
-def _checked_labels(documents: list[Document]) -> list[str]:
-    if (size := sum(len(document.text) for document in documents)) > MOST_CHARACTERS:
-        raise OptionError(f"the training text has {size:,} characters; give {MOST_CHARACTERS:,} at most")
+def check_mentions(documents: list[Document]) -> None:
     for document in documents:
         for mention in document.mentions:
             if not 0 <= mention.start < mention.end <= len(document.text) or is_blank(document.text_of(mention)):
@@ -131,6 +139,14 @@ def _checked_labels(documents: list[Document]) -> list[str]:
                     f"a mention in {document.id} has the offsets {mention.start} to {mention.end}, which hold no "
                     f"word of its {len(document.text):,} characters; count from 0, with the end left out"
                 )
+            if not (isinstance(mention.label, str) and mention.label):
+                raise OptionError(f"a mention in {document.id} has the label {mention.label!r}; give it a name")
+
+
+def _checked_labels(documents: list[Document]) -> list[str]:
+    if (size := sum(len(document.text) for document in documents)) > MOST_CHARACTERS:
+        raise OptionError(f"the training text has {size:,} characters; give {MOST_CHARACTERS:,} at most")
+    check_mentions(documents)
     labels = sorted({mention.label for document in documents for mention in document.mentions})
     if not labels:
         cause = f"none of the {len(documents):,} documents has a mention" if documents else "there are no documents"

@@ -18,7 +18,9 @@ _OPENER_AFTER_AN_INITIAL = (
 )
 
 
-def sentence_openers(words: pl.Series, word_ids: Ids, is_spaced: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def sentence_openers(
+    words: pl.Series, word_ids: Ids, is_spaced: NDArray[np.bool_], document_ids: Ids
+) -> NDArray[np.bool_]:
     """For each token, whether a sentence ends just before it."""
     opens, last = np.zeros(len(word_ids), np.bool_), len(word_ids) - 1
     stops = np.flatnonzero(words.is_in(_STOPS).to_numpy()[word_ids[:-1]])
@@ -26,7 +28,11 @@ def sentence_openers(words: pl.Series, word_ids: Ids, is_spaced: NDArray[np.bool
     nexts = np.minimum(stops + 1 + is_closed, last)
     stops, nexts = stops[is_spaced[nexts]], nexts[is_spaced[nexts]]
     around = {"earlier": stops - 2, "before": stops - 1, "after": nexts}
-    table = pl.DataFrame({name: words.gather(word_ids[np.maximum(places, 0)]) for name, places in around.items()})
+    # The stop itself stands in for what lies before its document.
+    for name in ("earlier", "before"):
+        is_inside = (around[name] >= 0) & (document_ids[np.maximum(around[name], 0)] == document_ids[stops])
+        around[name] = np.where(is_inside, around[name], stops)
+    table = pl.DataFrame({name: words.gather(word_ids[places]) for name, places in around.items()})
     earlier, before, after = (pl.col(name).str for name in around)
     is_initial = before.contains(r"^\p{Lu}$") & ~earlier.contains("-", literal=True)
     is_dotted = before.contains(r"^\p{L}$") & earlier.contains(".", literal=True)  # e.g. and U.S.

@@ -73,7 +73,7 @@ class Tokens:
     @cached_property
     def sentence_bounds(self) -> Offsets:
         """Sentence i has the tokens from `[i]` up to `[i + 1]`."""
-        opens = np.append(sentence_openers(self.words, self.word_ids, self.is_spaced), True)
+        opens = np.append(sentence_openers(self.words, self.word_ids, self.is_spaced, self.document_ids), True)
         edges = [
             origin + edge
             for document, origin in zip(self.documents, self.origins.tolist(), strict=False)

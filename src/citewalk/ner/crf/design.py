@@ -57,6 +57,22 @@ class Design(NamedTuple):
                 kernels.add_rows(tokens, block.row_of_token, ones, shared, scores, width)
         return scores
 
+    def where(self, kept: NDArray[np.bool_]) -> "Design":
+        """Of these tokens alone."""
+        places = (np.cumsum(kept) - 1).astype(np.int32)
+
+        def own(entries: Entries) -> Entries:
+            stays = kept[entries.rows]
+            return Entries(places[entries.rows[stays]], entries.features[stays], entries.strengths[stays])
+
+        blocks = [
+            block._replace(entries=list(map(own, block.entries)))
+            if block.row_of_token is None
+            else block._replace(row_of_token=block.row_of_token[kept])
+            for block in self.blocks
+        ]
+        return Design(int(kept.sum()), self.feature_count, blocks)
+
     def factors(self) -> Factors:
         own: list[Entries] = []
         uses, shared, row_count = [], [], 0

@@ -25,6 +25,12 @@ def new_table(rows: int, tag_count: int, dtype: Any = np.float32) -> Any:
     return table
 
 
+def table_of(rows: int, tag_count: int, features: Any, tags: Any, weights: Any) -> Any:
+    table = new_table(rows, tag_count)
+    table[features, tags] = weights
+    return table
+
+
 def width_of(table: Any) -> Width:
     return (0,) * int(table.shape[1])
 

@@ -1,5 +1,6 @@
 """The negative log-likelihood of tagged sentences, and its gradient."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -20,6 +21,7 @@ Vector = NDArray[np.floating]
 LOWEST_SCORE = -40.0
 """Beside the best tag's. Smaller odds would soon be subnormal numbers, which are slow."""
 
+_WIDEST_TRANSITIONS = 50.0
 _TOKENS_A_PART = 16_000
 
 
@@ -55,10 +57,16 @@ class Problem:
         moves = np.delete(self.tags[:-1] * self.tag_count + self.tags[1:], self.bounds[1:-1] - 1)
         return np.bincount(moves, minlength=self.tag_count**2)
 
-    @property
-    def features(self) -> NDArray[np.intp]:
-        """The feature of each of `pairs`."""
-        return self.factors.features[self.pairs[0]]
+    def unpacked(self, weights: Vector) -> tuple[tuple[NDArray[np.intp], NDArray[np.intp], Vector], Vector]:
+        """Each state weight's feature, tag and value, and the matrix of transitions."""
+        columns, tags = self.pairs
+        states = self.factors.features[columns], tags, weights[: len(tags)]
+        return states, weights[len(tags) :].reshape(self.tag_count, self.tag_count)
+
+    def where(self, kept: NDArray[np.bool_]) -> "Problem":
+        """Of these tokens alone, which make whole sentences."""
+        bounds = np.cumsum(np.append(0, np.diff(self.bounds)[kept[self.bounds[:-1]]]))
+        return Problem(self.design.where(kept), bounds, self.tags[kept], self.tag_count)
 
     @property
     def size(self) -> int:
@@ -85,6 +93,8 @@ class Likelihood:
         """Fills `gradient`."""
         problem, team, count = self._problem, self._team, self._problem.tag_count
         table, residuals, transitions = self._weights, self._residuals, weights[-(count**2) :]
+        if np.ptp(transitions) > _WIDEST_TRANSITIONS:
+            return math.inf  # only a step that overshoots comes here, and the odds would overflow
         moves = Moves(transitions.reshape(count, count), self._dtype)
 
         def pairs_of(features: slice) -> slice:

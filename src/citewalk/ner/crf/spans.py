@@ -24,6 +24,10 @@ class Spans(NamedTuple):
     labels: Offsets
     chances: NDArray[np.float64]
 
+    @classmethod
+    def none(cls) -> "Spans":
+        return cls(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
+
     def where(self, chosen: NDArray[Any]) -> "Spans":
         return Spans._make(column[chosen] for column in self)
 

@@ -11,6 +11,7 @@ from citewalk.text.codes import CodeIndex, codes_of, followed_by
 
 _SENTENCE_STRENGTH = 0.25
 _ELSEWHERE_STRENGTH = 0.8
+_MOST_OCCURRENCES = 12
 
 
 def context_families(words: Words) -> list[Family]:
@@ -80,7 +81,9 @@ def _in_document(words: Words, defined: Definitions) -> Family:
     ]
     counts = np.bincount(index.ids)[index.ids]
     repeated = np.flatnonzero((counts > 1) & words.tokens_like(r"^\w"))
-    rows, strengths = index.ids[repeated], _ELSEWHERE_STRENGTH / np.sqrt(counts[repeated])
+    # Past the counts that an abstract has, the sum must stop growing, or long documents would be all names.
+    shares = np.sqrt(np.minimum(counts[repeated], _MOST_OCCURRENCES)) / counts[repeated]
+    rows, strengths = index.ids[repeated], _ELSEWHERE_STRENGTH * shares
     for offset in (-2, -1, 1, 2):
         neighbours = words.stems.at(words.at(offset)[repeated])
         templates.append(Template(f"Document.{position(offset)}.stem", neighbours, rows, strengths))

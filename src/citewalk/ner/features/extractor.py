@@ -11,7 +11,6 @@ from citewalk.ner.features.templates import Family
 from citewalk.ner.features.words import Words, rich_properties, thesis_properties, window
 from citewalk.text.codes import Ids
 from citewalk.text.phrases import Phrases
-from citewalk.text.tokens import Tokens
 
 # A feature of strength s is as one of strength 1 whose prior has s² times the variance.
 _NEIGHBOUR_STRENGTH = 0.6
@@ -29,8 +28,8 @@ class Extractor:
     def _phrases(self) -> dict[str, Phrases]:
         return {name: Phrases(entries) for name, entries in self.dictionaries.items()}
 
-    def families(self, tokens: Tokens, graph_ranks: Ids | None) -> list[Family]:
-        words = Words(tokens)
+    def families(self, words: Words, graph_ranks: Ids | None) -> list[Family]:
+        tokens = words.tokens
         if self.is_rich:
             properties = [*rich_properties(words), *(self.clusters.properties(words) if self.clusters else ())]
             families = [*window(words, properties, _NEIGHBOUR_STRENGTH), *context_families(words)]

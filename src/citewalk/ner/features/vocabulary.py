@@ -17,8 +17,8 @@ class Vocabulary:
         """The columns `template` and `value`, with a row for each feature and each template's rows together."""
 
     @classmethod
-    def collect(cls, families: Sequence[Family]) -> "Vocabulary":
-        """All features, but for the tokens' own that occur once: those are half of them, and add little."""
+    def collect(cls, families: Sequence[Family], least_own: int = 2) -> "Vocabulary":
+        """All features, but for the tokens' own that are rarer than `least_own`: those are many, and add little."""
         tables = []
         for family in families:
             rows = family.row_of_token
@@ -26,7 +26,7 @@ class Vocabulary:
             for template in family.templates:
                 index = CodeIndex(template.values.codes)
                 counts = np.bincount(index.ids, None if uses is None else uses[_rows(template)])
-                values = template.values.spell(index.firsts[counts > (uses is None)])
+                values = template.values.spell(index.firsts[counts >= (least_own if uses is None else 1)])
                 tables.append(pl.DataFrame({"value": values}).select(template=pl.lit(template.name), value="value"))
         return cls(pl.concat(tables, rechunk=True))
 

@@ -11,7 +11,7 @@ from citewalk.errors import OptionError, StoreError, abridged
 from citewalk.graph.lookup import Lookup
 from citewalk.graph.snapshot import UNDATED
 from citewalk.graph.walks.threads import Workers
-from citewalk.ner.settings import THRESHOLD, VARIANCES
+from citewalk.ner.settings import THRESHOLD, VARIANCES, TrainSettings
 from citewalk.progress import Progress
 from citewalk.studies import statistics
 from citewalk.studies.graph_features import arms, findings
@@ -61,7 +61,12 @@ def experiment(
         **asdict(design),
         "sizes": sizes,
         "resamples": statistics.RESAMPLES,
-        "tagger": {"tolerance": runner.TOLERANCE, "threshold": THRESHOLD, "variances": dict(VARIANCES)},
+        "tagger": {
+            **runner.SETTINGS,
+            "tolerance": TrainSettings.tolerance,
+            "threshold": THRESHOLD,
+            "variances": dict(VARIANCES),
+        },
         "corpus": {**corpus, "documents_left_out": left_out},
         "inputs": graph_facts(lookup.snapshot.before(UNDATED), db),
         "versions": versions(),

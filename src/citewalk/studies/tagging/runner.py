@@ -26,7 +26,8 @@ Slices = Mapping[str, Callable[[str], bool]]
 """By name: whether a gold or found mention with this text counts."""
 
 SCHEMES = ("token", "exact")
-TOLERANCE = 1e-3  # looser than a tagger's default, for the same F1 in less time
+SETTINGS: TrainOptions = {"rescore": False}
+"""The studies are of the CRF itself."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ def train_and_tag(
     """The usual work of an arm. A small training set may have no mention, and then nothing is found."""
     if not any(document.mentions for document in training):
         return test
-    settings: TrainOptions = {"tolerance": TOLERANCE, **options}
+    settings: TrainOptions = {**SETTINGS, **options}
     return Tagger.train(training, graph=graph, threads=1, **settings).tag(test, graph, hide_later=True, threads=1)
 
 

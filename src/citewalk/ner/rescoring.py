@@ -1,0 +1,108 @@
+"""A second look at each candidate span: a logistic regression on the CRF's chance and the span as a whole.
+
+It learns from candidates of CRFs that have not seen their text, so it also corrects the CRF's confidence.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array, hstack
+from scipy.special import expit
+
+from citewalk.ner.candidates import Candidates, chain_spans, pooled
+from citewalk.ner.crf import native
+from citewalk.ner.crf.design import Table
+from citewalk.ner.crf.kernels import table_of
+from citewalk.ner.crf.objective import Problem, Vector
+from citewalk.ner.crf.optimiser import Prior, Stop, minimise
+from citewalk.ner.crf.spans import Decoder, Spans
+from citewalk.ner.crf.team import team_of
+from citewalk.ner.features.candidates import candidate_family
+from citewalk.ner.features.vocabulary import Vocabulary
+from citewalk.ner.features.words import Words
+
+FEWEST_MENTIONS = 1_000
+"""With fewer, there is too little to learn this from."""
+
+_FOLDS, _FEWEST_PARTS = 4, 8
+_FOLD_STOP, _STOP = Stop(3e-2, 200), Stop(1e-5, 1_000)
+_VARIANCE = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Rescorer:
+    vocabulary: Vocabulary
+    weights: pl.DataFrame  # feature, tag, weight. Tag 0 counts for every label, and tag n + 1 for label n.
+    label_count: int
+
+    @cached_property
+    def table(self) -> Table:
+        table: Table = table_of(len(self.vocabulary), self.label_count + 1, *(c.to_numpy() for c in self.weights))
+        return table
+
+    def rescored(self, words: Words, candidates: Candidates) -> Spans:
+        spans = candidates.spans
+        scores = self.vocabulary.design([candidate_family(words, *candidates)], len(spans.firsts)).scores(self.table)
+        chances = expit(scores[:, 0] + scores[np.arange(len(scores)), spans.labels + 1])
+        return spans._replace(chances=chances.astype(np.float64))
+
+
+def held_out_candidates(
+    words: Words, problem: Problem, prior: Prior, threads: int, report: Callable[[float], None]
+) -> Candidates:
+    tokens = words.tokens
+    found: list[Spans] = []
+    # Whole documents are held out, unless there are so few that they have to be cut.
+    firsts = problem.bounds[:-1]
+    parts = (
+        tokens.document_ids[firsts] if len(tokens.documents) >= _FEWEST_PARTS else firsts * _FEWEST_PARTS // len(tokens)
+    )
+    folds = np.repeat(parts % _FOLDS, np.diff(problem.bounds))
+    for fold in np.unique(folds).tolist() if np.ptp(folds) else ():
+        rest = problem.where(folds != fold)
+        weights = native.solve(
+            rest, prior, _FOLD_STOP, threads, lambda share: report((len(found) + share) / _FOLDS)
+        ).weights
+        states, transitions = rest.unpacked(weights)
+        table = table_of(problem.design.feature_count, problem.tag_count, *states)
+        spans = chain_spans(tokens, problem.design.scores(table), Decoder(transitions))
+        found.append(spans.where(folds[spans.firsts] == fold))
+    spans = Spans._make(map(np.concatenate, zip(Spans.none(), *found, strict=True)))
+    return pooled(spans.where(np.argsort(spans.firsts, kind="stable")), tokens)
+
+
+def learn(words: Words, candidates: Candidates, gold: Spans, label_count: int) -> Rescorer | None:
+    """None unless there are candidates of both kinds to learn from."""
+    spans, truths = candidates.spans, np.full((2, len(words.tokens)), -1)
+    truths[:, gold.firsts] = gold.stops, gold.labels
+    is_right = (truths[:, spans.firsts] == (spans.stops, spans.labels)).all(axis=0)
+    if min(is_right.sum(), (~is_right).sum()) < FEWEST_MENTIONS // 4:
+        return None
+    families = [candidate_family(words, *candidates)]
+    vocabulary = Vocabulary.collect(families, least_own=1)
+    matrix, _, _, features = vocabulary.design(families, len(is_right)).factors()
+    entries = matrix.tocoo()
+    # A column for each pair of a feature and a label that occurs.
+    pairs, columns = np.unique(
+        entries.col.astype(np.int64) * label_count + spans.labels[entries.row], return_inverse=True
+    )
+    by_label = csr_array((entries.data, (entries.row, columns)), shape=(len(is_right), len(pairs)))
+    both = hstack([matrix, by_label], format="csr")
+
+    def loss(weights: Vector, gradient: Vector) -> float:
+        scores = both @ weights
+        gradient[:] = (expit(scores) - is_right) @ both
+        return float(np.logaddexp(0, np.where(is_right, -scores, scores)).sum(dtype=float))
+
+    curvature = (0.1 * both.power(2).sum(axis=0)).astype(np.float32)
+    with team_of(1) as team:
+        weights = minimise(loss, Prior(0.0, _VARIANCE), np.sqrt(curvature), team, _STOP, lambda share: None).weights
+    table = {
+        "feature": np.append(features, features[pairs // label_count]),
+        "tag": np.append(np.zeros_like(features), pairs % label_count + 1),
+        "weight": weights,
+    }
+    return Rescorer(vocabulary, pl.DataFrame(table), label_count)
