@@ -1,4 +1,4 @@
-"""Time the tagger beside python-crfsuite on BC2GM, or measure its accuracy, and print docs/tagging.md's tables."""
+"""Time the tagger beside python-crfsuite on BC2GM, or measure its accuracy, and print the docs' tables."""
 
 import argparse
 import tempfile
@@ -44,6 +44,21 @@ def accuracy(corpora: Path) -> None:
             for scheme, _, *shares, _, _ in tagger.score(gold).filter(label="all").iter_rows():
                 if scheme in ("exact", "bc2gm"):
                     row(name, features, scheme, *(f"{100 * share:.1f}" for share in shares), took)
+
+
+def development(corpora: Path, documents: list[citewalk.Document]) -> None:
+    held_out = set(citewalk.read_list(corpora / "bc2gm/devel.ids"))
+    train, gold = ([d for d in documents if (d.id in held_out) == wanted] for wanted in (False, True))
+    plain = citewalk.Tagger.train(train, rescore=False)
+    tokenised = citewalk.read_corpus(corpora / "bc2gm/conll/train.tsv")
+    header("On BC2GM's development split", "Exact F1", "Official F1")
+    for name, table in {
+        "Default": citewalk.Tagger.train(train).score(gold),
+        "`--no-rescore`": plain.score(gold),
+        "`--viterbi`": plain.score(gold, threshold=None),
+        "Trained on the tokenised CoNLL copy": citewalk.Tagger.train(tokenised).score(gold),
+    }.items():
+        row(name, *(f"{100 * table.filter(scheme=scheme)['f1'].item():.1f}" for scheme in ("exact", "bc2gm")))
 
 
 def training_speed(documents: list[citewalk.Document], features: str) -> None:
@@ -124,13 +139,17 @@ def commands(corpora: Path, abstracts: list[str], scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("parts", nargs="+", choices=["accuracy", "tagging", "thesis-training", "rich-training"])
+    parser.add_argument(
+        "parts", nargs="+", choices=["accuracy", "development", "tagging", "thesis-training", "rich-training"]
+    )
     corpora, parts = vars(parser.parse_args()).values()
     warnings.simplefilter("ignore", citewalk.CitewalkWarning)  # the corpora's known faults
     documents = citewalk.read_corpus(corpora / "bc2gm/train")
     list(citewalk.Tagger.train(documents[:500]).tag("Compiles, or loads what was compiled."))
     if "accuracy" in parts:
         accuracy(corpora)
+    if "development" in parts:
+        development(corpora, documents)
     if "tagging" in parts:
         abstracts = [document.text for document in citewalk.read_documents([corpora / name for name in TEXTS])]
         sentences = [document.text for document in citewalk.read_documents(corpora / "bc2gm/test")]
@@ -140,7 +159,8 @@ def main() -> None:
     if sets := [part.removesuffix("-training") for part in parts if part.endswith("-training")]:
         header("Features", "Trainer", "Objective", "Iterations", "Time", "Against the peer")
         for features in sets:
-            training_speed(documents, features)
+            # CRFsuite takes too long with rich features on them all.
+            training_speed(documents[:: 5 if features == "rich" else 1], features)
 
 
 if __name__ == "__main__":
