@@ -15,10 +15,13 @@ from citewalk.ner.crf.kernels import new_table
 from citewalk.ner.crf.objective import Likelihood, Problem
 from citewalk.ner.crf.optimiser import Prior, Stop
 from citewalk.ner.crf.spans import Decoder, Spans, tag_names, tags_of, without_overlaps
-from citewalk.ner.crf.team import alone
 
 FEATURES = 12
 TIGHT = Stop(1e-8, 2_000)
+
+
+def alone(work, parts):
+    return list(map(work, parts))
 
 
 def ignore(share):

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from polars.exceptions import PolarsError
 
 from citewalk.errors import InputFileError, OptionError
 from citewalk.graph.stores.files import publish
@@ -26,6 +27,7 @@ FORMAT = 1
 _HEADER, _MARK = "model.json", "citewalk_tagger"
 _WEIGHTS = pl.Schema({"feature": pl.UInt32, "tag": pl.UInt16, "weight": pl.Float32})
 _DICTIONARIES = pl.Schema({"name": pl.String, "entry": pl.String})
+_DAMAGE = (OSError, EOFError, RuntimeError, ValueError, LookupError, TypeError, zipfile.BadZipFile, PolarsError)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,14 +115,9 @@ def load(path: Path) -> Model:
                 cause = f"the model has format {header[_MARK]}, but this citewalk reads {FORMAT}; upgrade citewalk"
                 raise InputFileError(path, None, cause)
             return _parsed(header, archive)
-    except (OSError, EOFError, RuntimeError, ValueError, LookupError, TypeError, zipfile.BadZipFile) as error:
-        raise _damaged(path, error) from None
-    except pl.exceptions.PolarsError as error:
-        raise _damaged(path, error) from None
-
-
-def _damaged(path: Path, error: Exception) -> InputFileError:
-    return InputFileError(path, None, f"the model is cut off or damaged ({error}); copy it again, or train a new one")
+    except _DAMAGE as error:
+        cause = f"the model is cut off or damaged ({error}); copy it again, or train a new one"
+        raise InputFileError(path, None, cause) from None
 
 
 def _parsed(header: dict[str, Any], archive: zipfile.ZipFile) -> Model:

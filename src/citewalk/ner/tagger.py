@@ -1,6 +1,5 @@
 """The public face of a trained model."""
 
-import os
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -14,6 +13,7 @@ from citewalk.graph.walks.threads import Workers
 from citewalk.ner import model as model_file
 from citewalk.ner import scoring, training
 from citewalk.ner.corpora.labels import as_labelled_by
+from citewalk.ner.corpora.reading import PathLike
 from citewalk.ner.crf.spans import tag_names
 from citewalk.ner.decoding import find_spans, with_mentions
 from citewalk.ner.fingerprints import warn_if_seen
@@ -25,7 +25,6 @@ from citewalk.text.codes import Ids
 from citewalk.text.document import Document, batches
 from citewalk.text.tokens import Tokens
 
-PathLike = str | os.PathLike[str]
 Texts = str | Document | Iterable[str | Document]
 
 

@@ -18,10 +18,6 @@ class Team(Protocol):
         """`work` on each part, with the results in the parts' order."""
 
 
-def alone(work: Callable[[Any], Result], parts: Sequence[Any]) -> list[Result]:
-    return list(map(work, parts))
-
-
 @contextmanager
 def team_of(threads: int) -> Iterator[Team]:
     # BLAS' own threads would make sums depend on how many there are.

@@ -7,6 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from citewalk.ner.crf.spans import runs
 from citewalk.text.phrases import Phrases
 from citewalk.text.tokens import Tokens
 
@@ -47,10 +48,9 @@ class GeneNames:
         name_ranks = _ranks(top_genes, lists, genes, self.gene_count)
         # Each token of each listed name, the worst names first, so that the best are written last.
         order = np.argsort(-name_ranks, kind="stable")[: np.count_nonzero(name_ranks)]
-        lengths = (stops - firsts)[order]
-        places = np.arange(lengths.sum()) + (stops[order] - lengths.cumsum()).repeat(lengths)
+        places, names = runs(firsts[order], stops[order])
         ranks = np.zeros(len(tokens), np.int32)
-        ranks[places] = name_ranks[order].repeat(lengths)
+        ranks[places] = name_ranks[order[names]]
         return ranks
 
     @cached_property
