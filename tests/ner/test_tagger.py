@@ -183,6 +183,13 @@ def test_saving_replaces_only_models(saved, tagger, tmp_path):
     assert (tmp_path / "corpus.txt").read_text() == "precious"
 
 
+def test_saving_spares_another_programs_model(tagger, tmp_path):
+    with zipfile.ZipFile(tmp_path / "other.zip", "w") as archive:
+        archive.writestr("model.json", "{}")
+    with pytest.raises(OptionError, match="is no citewalk tagger"):
+        tagger.save(tmp_path / "other.zip")
+
+
 @pytest.mark.parametrize(
     ("documents", "options", "message"),
     [

@@ -52,14 +52,14 @@ def check_target(path: Path) -> None:
     """Fail before the long work, and never write over anything but a model."""
     if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
         raise OptionError(f"{path.parent} is no folder that can be written to; give another place for the model")
-    if path.exists() and not (path.is_file() and (not path.stat().st_size or _starts_like_a_model(path))):
+    if path.exists() and not (path.is_file() and (not path.stat().st_size or _is_zip_opening_with(path, _MARK))):
         raise OptionError(f"{path} exists and is no citewalk tagger; give another name for the model")
 
 
-def _starts_like_a_model(path: Path) -> bool:
+def _is_zip_opening_with(path: Path, name: str) -> bool:
     with path.open("rb") as file:
         head = file.read(128)
-    return head.startswith(b"PK") and _HEADER.encode() in head
+    return head.startswith(b"PK") and name.encode() in head
 
 
 def save(model: Model, path: Path) -> None:
@@ -103,7 +103,7 @@ def load(path: Path) -> Model:
     if path.is_fifo():
         raise InputFileError(path, None, "this is a pipe; give the model's file")
     try:
-        is_model = _starts_like_a_model(path)
+        is_model = _is_zip_opening_with(path, _HEADER)  # the mark is out of sight in a model that was zipped again
     except OSError as error:
         raise InputFileError(path, None, f"cannot be read ({error.strerror}); give a model from `ner train`") from None
     if not is_model:
