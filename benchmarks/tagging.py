@@ -17,9 +17,8 @@ from citewalk.graph.walks.threads import Workers
 from citewalk.ner import training
 from citewalk.ner.crf import crfsuite
 from citewalk.ner.crf.optimiser import Stop
-from citewalk.ner.features.words import Words
+from citewalk.ner.examples import Examples
 from citewalk.ner.settings import TrainSettings
-from citewalk.text.tokens import Tokens
 
 CRFSUITE_STOP = Stop(1e-5, 100_000)  # its own defaults
 TEXTS = ("bionlp11-epi", "bionlp13-pc", "genia-event", "aimed")
@@ -62,9 +61,10 @@ def development(corpora: Path, documents: list[citewalk.Document]) -> None:
 
 
 def training_speed(documents: list[citewalk.Document], features: str) -> None:
-    settings, tokens = TrainSettings(features=features), Tokens.of(documents)
-    extractor = training.make_extractor(Words(tokens), settings, (), Workers())
-    _, problem = training.pose(Words(tokens), training.gold_spans(tokens, ["GENE"]), 1, extractor, None)
+    settings = TrainSettings(features=features)
+    examples = Examples.of(documents, ["GENE"], settings)
+    families = training.make_extractor(examples.words, settings, (), Workers()).families(examples.words, None)
+    problem = examples.problem(examples.vocabulary(families).design(families, len(examples.words.tokens)))
     trainer, ticks = crfsuite.loaded_trainer(problem, settings.prior_variance, 0, CRFSUITE_STOP), [time.perf_counter()]
     optimum = crfsuite.solve(trainer, problem, CRFSUITE_STOP, lambda _: ticks.append(time.perf_counter()))
     peer = ticks[-1] - ticks[0]  # up to its last iteration

@@ -14,7 +14,7 @@ from citewalk.text.tokens import Tokens
 
 def features(*texts, is_rich=True, dictionaries=None, ranks=None):
     """Each token's features by name, through a vocabulary that has seen them all twice."""
-    extractor = Extractor(is_rich, dictionaries or {}, None)
+    extractor = Extractor("rich" if is_rich else "thesis", dictionaries or {}, None)
     once, twice = (Tokens.of([Document("", text) for text in texts] * times) for times in (1, 2))
     vocabulary = Vocabulary.collect(extractor.families(Words(twice), ranks and np.array(ranks * 2)))
     own, uses, shared, order = vocabulary.design(

@@ -26,7 +26,7 @@ def finding(*mentions):
 
 
 def run(**arms):
-    slices = {"all": lambda name: True, "long": lambda name: " " in name}
+    slices = {"all": runner.everything, "long": lambda document, mention: " " in document.text_of(mention)}
     return runner.cross_validate(PAPERS, arms, SPLITS, DESIGN.sizes_for(SPLITS), slices, Workers(2))
 
 

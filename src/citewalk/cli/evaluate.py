@@ -1,21 +1,20 @@
 """The `evaluate` command."""
 
 import re
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import citewalk
-from citewalk.cli.experiment import show
 from citewalk.cli.options import Db, Format, Output, Threads, named_files, opened
+from citewalk.cli.study import Out, show
 
 
 def evaluate(
     year: Annotated[
         list[str], typer.Option("--year", metavar="YEAR", help="The year to predict. Repeat it, or give 2003-2006.")
     ],
-    out: Annotated[Path, typer.Option(metavar="DIR", readable=False, help="A folder for the report.")],
+    out: Out,
     top: Annotated[int, typer.Option("--top", "-k", help="How many genes of each ranking count.")] = 20,
     model: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only these models. Default: all.")] = None,
     run: Annotated[

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 import citewalk
-from citewalk.cli import experiment, link
+from citewalk.cli import experiments, link
 from citewalk.cli.messages import ProgressDisplay, note, printable
 from citewalk.cli.options import Corpora, Db, Format, Labels, Output, Threads, named_files
 from citewalk.errors import abridged
@@ -69,6 +69,15 @@ def train(
         float | None, typer.Option(help="Of each weight's prior. Default: 0.5, or 2 for thesis.")
     ] = None,
     rescore: Annotated[bool, typer.Option(help="Also learn to judge whole spans. Slower, and more accurate.")] = True,
+    freq: Annotated[
+        bool, typer.Option("--freq", help="Add how often each word occurs in its paper's abstract, captions and body.")
+    ] = False,
+    snippets: Annotated[
+        bool, typer.Option("--snippets", help="Also learn from sure cases in the sections without labels.")
+    ] = False,
+    section: Annotated[
+        list[str] | None, typer.Option(metavar="abstract|caption|body", help="Learn only this section's labels.")
+    ] = None,
     l1: Annotated[float, typer.Option("--l1", help="An L1 penalty, for a smaller model. Needs CRFsuite.")] = 0.0,
     tolerance: Annotated[float, typer.Option(help="Stop when ten iterations gain less than this share.")] = 1e-3,
     max_iterations: Annotated[int, typer.Option(help="Stop after this many, with a warning.")] = 2_000,
@@ -96,6 +105,9 @@ def train(
             dictionaries=dictionaries,
             variance=variance,
             rescore=rescore,
+            freq=freq,
+            snippets=snippets,
+            sections=[name.lower() for name in section or ()],
             l1=l1,
             tolerance=tolerance,
             max_iterations=max_iterations,
@@ -167,4 +179,4 @@ def score(
 
 
 app.command()(link.link)
-app.add_typer(experiment.app, name="experiment")
+app.add_typer(experiments.app, name="experiment")

@@ -2,10 +2,12 @@
 
 import hashlib
 import warnings
+from itertools import compress
 
 import polars as pl
 
 from citewalk.errors import CitewalkWarning
+from citewalk.text.document import Document
 from citewalk.text.tokens import Tokens
 
 _FEWEST_TOKENS = 8  # a shorter sentence may well recur by chance
@@ -26,11 +28,12 @@ def fingerprints(tokens: Tokens) -> pl.DataFrame:
     return pl.DataFrame([owners, pl.Series("digest", digests, pl.Binary), papers.gather(owners)])
 
 
-def warn_if_seen(tokens: Tokens, trained: pl.DataFrame) -> None:
+def seen_among(tokens: Tokens, trained: pl.DataFrame) -> pl.DataFrame:
+    """For each document: whether these fingerprints have its text (`is_same`), and its paper (`is_related`)."""
     is_known = {
         name: pl.col(name).is_in(trained[name].drop_nulls().implode()).fill_null(False) for name in trained.columns
     }
-    tested = (
+    return (
         fingerprints(tokens)
         .group_by("document", maintain_order=True)
         .agg(
@@ -38,6 +41,16 @@ def warn_if_seen(tokens: Tokens, trained: pl.DataFrame) -> None:
             is_related=is_known["paper"].first(),
         )
     )
+
+
+def unshared(documents: list[Document], others: list[Document]) -> list[Document]:
+    """Those that share neither their text nor their paper with the others."""
+    seen = seen_among(Tokens.of(documents), fingerprints(Tokens.of(others)).select("digest", "paper"))
+    return list(compress(documents, ~(seen["is_same"] | seen["is_related"])))
+
+
+def warn_if_seen(tokens: Tokens, trained: pl.DataFrame) -> None:
+    tested = seen_among(tokens, trained)
     for flags, relation in (
         (tested["is_same"], "were in the training set"),
         (tested["is_related"] & ~tested["is_same"], "share a paper with the training set"),

@@ -68,7 +68,8 @@ def save(model: Model, path: Path) -> None:
     header = {
         _MARK: FORMAT,
         "labels": model.labels,
-        "features": "rich" if extractor.is_rich else "thesis",
+        "features": extractor.features,
+        "freq": extractor.freq,
         "graph": model.uses_graph,
         "rescores": model.rescorer is not None,
         "training": model.training,
@@ -124,11 +125,11 @@ def _parsed(header: dict[str, Any], archive: zipfile.ZipFile) -> Model:
     def table(name: str) -> pl.DataFrame:
         return pl.read_parquet(archive.read(f"{name}.parquet"))
 
-    is_rich, labels = header["features"] == "rich", header["labels"]
+    features, labels = header["features"], header["labels"]
     dictionaries = dict(table("dictionaries").group_by("name", maintain_order=True).agg("entry").iter_rows())
     model = Model(
         labels,
-        Extractor(is_rich, dictionaries, Clusters(table("clusters")) if is_rich else None),
+        Extractor(features, dictionaries, Clusters(table("clusters")) if features == "rich" else None, header["freq"]),
         header["graph"],
         Vocabulary(table("features").select("template", "value")),
         table("weights"),

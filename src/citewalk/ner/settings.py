@@ -25,6 +25,12 @@ class TrainOptions(TypedDict, total=False):
     """Of the Gaussian prior on each weight. A smaller one suits noisier labels."""
     rescore: bool
     """With rich features and enough mentions, learn a second model that judges each whole span."""
+    freq: bool
+    """Add how often each word occurs in its paper's abstract, captions and body."""
+    snippets: bool | str
+    """Also learn from sure cases in the sections without labels. Or only the `positive` or `negative` ones."""
+    sections: Iterable[str]
+    """Learn only the labels of these: `abstract` (with the title), `caption` or `body`."""
     l1: float
     tolerance: float
     """Training stops when ten iterations gain less than this share of the objective."""
@@ -40,6 +46,9 @@ class TrainSettings:
     dictionaries: Mapping[str, Iterable[str]] = field(default_factory=dict)
     variance: float | None = None
     rescore: bool = True
+    freq: bool = False
+    snippets: bool | str = False
+    sections: Iterable[str] = ()
     l1: float = 0.0
     tolerance: float = 1e-3
     max_iterations: int = 2_000

@@ -16,10 +16,10 @@ from citewalk.ner.corpora.labels import as_labelled_by
 from citewalk.ner.corpora.reading import PathLike
 from citewalk.ner.crf.spans import tag_names
 from citewalk.ner.decoding import find_spans, with_mentions
+from citewalk.ner.examples import Hints, check_mentions
 from citewalk.ner.fingerprints import warn_if_seen
 from citewalk.ner.model import Model
 from citewalk.ner.settings import LOWEST_THRESHOLD, THRESHOLD, TrainOptions, TrainSettings
-from citewalk.ner.training import Hints
 from citewalk.progress import Progress, no_progress
 from citewalk.text.codes import Ids
 from citewalk.text.document import Document, batches
@@ -139,7 +139,7 @@ class Tagger:
     ) -> pl.DataFrame:
         """Precision, recall and F1 against the documents' mentions, by scheme and label."""
         gold = list(_as_documents(documents))
-        training.check_mentions(gold)
+        check_mentions(gold)
         gold = as_labelled_by(gold, self.labels)
         warn_if_seen(Tokens.of(gold), self._model.documents)
         found = self.tag(gold, graph, threshold=threshold, hide_later=True, threads=threads)

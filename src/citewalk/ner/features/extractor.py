@@ -20,9 +20,14 @@ _NEIGHBOUR_STRENGTH = 0.6
 class Extractor:
     """A change to what any feature means needs a new model format."""
 
-    is_rich: bool
+    features: str
     dictionaries: Mapping[str, Sequence[str]]
     clusters: Clusters | None
+    freq: bool = False
+
+    @property
+    def is_rich(self) -> bool:
+        return self.features == "rich"
 
     @cached_property
     def _phrases(self) -> dict[str, Phrases]:

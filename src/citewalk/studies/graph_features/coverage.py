@@ -21,13 +21,13 @@ def coverage(
     for split, by_arm in dictionaries.items():
         tokens = Tokens.of(documents_of(papers, split.test))
         mentions = [
-            (origin + mention.start, origin + mention.end, document.text_of(mention))
+            (origin + mention.start, origin + mention.end, (document, mention))
             for document, origin in zip(tokens.documents, tokens.origins.tolist(), strict=False)
             for mention in document.mentions
         ]
         starts, ends = np.array([mention[:2] for mention in mentions], np.int64).reshape(-1, 2).T
         firsts, stops = tokens.first_at(starts), np.searchsorted(tokens.starts, ends)
-        inside = {name: np.array([has(text) for *_, text in mentions], np.bool_) for name, has in slices.items()}
+        inside = {name: np.array([has(*place) for *_, place in mentions], np.bool_) for name, has in slices.items()}
         for arm, own in by_arm.items():
             ranks = own.token_ranks(tokens)
             for top in GRAPH_TOPS:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 from functools import partial
 
 import polars as pl
@@ -11,13 +10,11 @@ from citewalk.errors import OptionError, StoreError, abridged
 from citewalk.graph.lookup import Lookup
 from citewalk.graph.snapshot import UNDATED
 from citewalk.graph.walks.threads import Workers
-from citewalk.ner.settings import THRESHOLD, VARIANCES, TrainSettings
 from citewalk.progress import Progress
-from citewalk.studies import statistics
 from citewalk.studies.graph_features import arms, findings
 from citewalk.studies.graph_features.arms import ARMS, CONTROLS, LEXICAL, SUPERVISED, TRANSDUCTIVE, WHOLE
 from citewalk.studies.graph_features.coverage import coverage
-from citewalk.studies.study import graph_facts, versions
+from citewalk.studies.study import graph_facts
 from citewalk.studies.tagging import results, runner
 from citewalk.studies.tagging.design import Design, ExperimentOptions, Split
 from citewalk.studies.tagging.papers import Papers, by_paper, corpus_facts
@@ -26,7 +23,10 @@ from citewalk.text.document import Document
 
 NO_SYMBOL = "no-symbol"
 _SYMBOL = re.compile(r"[^\W\d_]{2}\d")  # as in CDC28, Ste12p and YBR160W
-SLICES: runner.Slices = {results.ALL: lambda name: True, NO_SYMBOL: lambda name: not _SYMBOL.search(name)}
+SLICES: runner.Slices = {
+    results.ALL: runner.everything,
+    NO_SYMBOL: lambda document, mention: not _SYMBOL.search(document.text_of(mention)),
+}
 PAIRS = [
     *((arm, LEXICAL) for arm in ARMS if arm != LEXICAL),
     *((WHOLE, control) for control in CONTROLS),
@@ -57,19 +57,9 @@ def experiment(
     tables["findings"] = findings.findings(tables["comparisons"])
     tables["folds"] = results.folds(splits)
     manifest = {
-        "experiment": "graph",
-        **asdict(design),
-        "sizes": sizes,
-        "resamples": statistics.RESAMPLES,
-        "tagger": {
-            **runner.SETTINGS,
-            "tolerance": TrainSettings.tolerance,
-            "threshold": THRESHOLD,
-            "variances": dict(VARIANCES),
-        },
+        **results.manifest("graph", design, sizes),
         "corpus": {**corpus, "documents_left_out": left_out},
         "inputs": graph_facts(lookup.snapshot.before(UNDATED), db),
-        "versions": versions(),
     }
     return Experiment(tables, manifest, list(dict.fromkeys(notes)), list(findings.answer(tables["comparisons"])))
 

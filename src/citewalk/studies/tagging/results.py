@@ -1,18 +1,20 @@
 """An experiment's tables, from its counts. Papers are the cases, each with its counts summed over the repeats."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from citewalk.graph.walks.chain import Floats
 from citewalk.ner.scoring import Counts, precision_recall_f1
+from citewalk.ner.settings import THRESHOLD, VARIANCES, TrainSettings
 from citewalk.studies import statistics
-from citewalk.studies.study import Study
-from citewalk.studies.tagging.design import Split
-from citewalk.studies.tagging.runner import SCHEMES, Outcome
+from citewalk.studies.study import Study, versions
+from citewalk.studies.tagging.design import Design, Split
+from citewalk.studies.tagging.runner import SCHEMES, SETTINGS, Outcome
 
 ALL = "all"
 """The slice that has every mention."""
@@ -35,6 +37,19 @@ class Experiment(Study):
         rows = self.tables["summary"].filter(slice=ALL, training_papers=self.manifest["sizes"][-1])
         wide = rows.pivot("scheme", index=["features", "arm"], values=["precision", "recall", "f1"])
         return wide.select("features", "arm", *(pl.selectors.ends_with(scheme) for scheme in SCHEMES))
+
+
+def manifest(name: str, design: Design, sizes: Sequence[int]) -> dict[str, Any]:
+    """What every experiment's manifest says. Each adds its inputs."""
+    tagger = {**SETTINGS, "tolerance": TrainSettings.tolerance, "threshold": THRESHOLD, "variances": dict(VARIANCES)}
+    return {
+        "experiment": name,
+        **asdict(design),
+        "sizes": list(sizes),
+        "resamples": statistics.RESAMPLES,
+        "tagger": tagger,
+        "versions": versions(),
+    }
 
 
 def tables(outcome: Outcome, pairs: Sequence[tuple[str, str]], seed: int) -> dict[str, pl.DataFrame]:

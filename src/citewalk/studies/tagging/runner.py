@@ -18,12 +18,12 @@ from citewalk.ner.settings import TrainOptions
 from citewalk.ner.tagger import GraphLike, Tagger
 from citewalk.studies.tagging.design import Split
 from citewalk.studies.tagging.papers import Papers, documents_of
-from citewalk.text.document import Document
+from citewalk.text.document import Document, Mention
 
 Arm = Callable[[Split, list[Document], list[Document]], Iterable[Document]]
 """Takes a split, its training documents and its test documents without labels, and tags the latter."""
-Slices = Mapping[str, Callable[[str], bool]]
-"""By name: whether a gold or found mention with this text counts."""
+Slices = Mapping[str, Callable[[Document, Mention], bool]]
+"""By name: whether a gold or found mention counts."""
 
 SCHEMES = ("token", "exact")
 SETTINGS: TrainOptions = {"rescore": False}
@@ -40,6 +40,10 @@ class Outcome:
     counts: scoring.Counts
     """By size, slice, scheme, arm, repeat and paper."""
     notes: list[str]
+
+
+def everything(document: Document, mention: Mention) -> bool:
+    return True
 
 
 def train_and_tag(
@@ -78,20 +82,20 @@ def cross_validate(
                     np.add.at(by_arm[arm_place, split.repeat], owners, scoring.counts(*sliced, scheme))
 
     workers.progress(stage, 0.0)
-    with _warnings_as_notes() as notes:
+    with warnings_as_notes() as notes:
         workers.share(work, range(len(fits)), stage)
     return Outcome(list(arms), list(sizes), list(slices), list(papers), splits, counts, notes)
 
 
-def sliced_by(documents: Iterable[Document], is_inside: Callable[[str], bool]) -> list[Document]:
+def sliced_by(documents: Iterable[Document], is_inside: Callable[[Document, Mention], bool]) -> list[Document]:
     return [
-        document.with_mentions([mention for mention in document.mentions if is_inside(document.text_of(mention))])
+        document.with_mentions([mention for mention in document.mentions if is_inside(document, mention)])
         for document in documents
     ]
 
 
 @contextmanager
-def _warnings_as_notes() -> Iterator[list[str]]:
+def warnings_as_notes() -> Iterator[list[str]]:
     """Hundreds of fits would repeat each warning with other figures, so one of each kind is kept."""
     notes: list[str] = []
     with warnings.catch_warnings(record=True) as caught:
