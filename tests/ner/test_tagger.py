@@ -9,7 +9,7 @@ import pytest
 
 import citewalk
 from citewalk import CitewalkWarning, Document, InputFileError, Mention, OptionError, Tagger
-from citewalk.ner import rescoring, training
+from citewalk.ner import examples, rescoring
 from citewalk.ner.features import context
 from tests.ner.invented import corpus, marked
 
@@ -215,7 +215,7 @@ def test_bad_training_input(documents, options, message):
 
 
 def test_too_much_text_is_refused(monkeypatch):
-    monkeypatch.setattr(training, "MOST_CHARACTERS", 100)
+    monkeypatch.setattr(examples, "MOST_CHARACTERS", 100)
     with pytest.raises(OptionError, match="100 at most"):
         Tagger.train(corpus(0, 2))
 
