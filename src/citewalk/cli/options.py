@@ -39,6 +39,9 @@ Labels = Annotated[
     list[str] | None,
     typer.Option("--label", metavar="TYPE", help="Keep only this type of mention. NEW=OLD1,OLD2 merges types."),
 ]
+SourceLabels = Annotated[
+    list[str] | None, typer.Option("--source-label", metavar="TYPE", help="As --label, for the source corpus.")
+]
 
 
 @contextmanager
