@@ -48,10 +48,9 @@ def random_problem(seed, tag_count=5, lengths=(1, 3, 4, 2)):
 
 
 def unpacked(problem, weights):
-    states = np.zeros((FEATURES, problem.tag_count))
-    (features, tags, values), transitions = problem.unpacked(weights)
-    states[features, tags] = values
-    return states, transitions
+    states, count = np.zeros((FEATURES, problem.tag_count)), problem.tag_count
+    states[problem.features_and_tags] = weights[: -(count**2)]
+    return states, weights[-(count**2) :].reshape(count, count)
 
 
 def path_scores(scores, transitions, paths):
@@ -171,7 +170,7 @@ def test_the_loss_of_some_sentences_and_of_the_rest_add_up():
     states, transitions = np.random.default_rng(0).normal(size=(2, FEATURES, 5))
 
     def weights_for(part):
-        (features, tags, _), _ = part.unpacked(np.zeros(part.size))
+        features, tags = part.features_and_tags
         return np.append((states * [1, 0, 0, 0, 0])[features, tags], transitions[:5])
 
     parts = [problem.where(kept), problem.where(~kept)]

@@ -6,14 +6,14 @@ from contextlib import closing, contextmanager
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import citewalk
-from citewalk.cli import experiments, link
+from citewalk.cli import compare, experiments, link
 from citewalk.cli.messages import ProgressDisplay, note, printable
-from citewalk.cli.options import Corpora, Db, Format, Labels, Output, Threads, named_files
+from citewalk.cli.options import Corpora, Db, Format, Labels, Output, SourceLabels, Threads, named_files
 from citewalk.errors import abridged
 
 app = typer.Typer(no_args_is_help=True, help="Find gene names, or any other names, in text, and link them to genes.")
@@ -51,7 +51,25 @@ def train(
     out: Annotated[Path, typer.Option(metavar="MODEL", readable=False, help="The model's file.")],
     corpora: Corpora = None,
     label: Labels = None,
-    features: Annotated[str, typer.Option(metavar="rich|thesis", help="The set of features.")] = "rich",
+    features: Annotated[
+        str | None, typer.Option(metavar="rich|thesis", help="The set of features. Default: the source's, or rich.")
+    ] = None,
+    source: Annotated[
+        list[Path] | None, typer.Option(metavar="MODEL_OR_CORPUS", readable=False, help="Another domain to learn from.")
+    ] = None,
+    source_label: SourceLabels = None,
+    prior: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="How to use the sources: hier, chelba, gauss (not at all), or with corpora cat, daume or hier-exact. "
+            "Default: cross-validation chooses.",
+        ),
+    ] = None,
+    keep_leaves: Annotated[
+        bool, typer.Option(help="With hier and hier-exact, transfer single features as well as their classes.")
+    ] = True,
+    min_leaves: Annotated[int, typer.Option(help="With hier, a class of this many weights or fewer backs off.")] = 10,
     engine: Annotated[str, typer.Option(metavar="native|crfsuite", help="What finds the weights.")] = "native",
     dictionary: Annotated[
         list[str] | None, typer.Option(metavar="[NAME=]FILE", help="Add a list of words and phrases as a feature.")
@@ -87,6 +105,7 @@ def train(
     """Train a tagger on labelled corpora."""
     if bool(corpora) == from_graph:
         raise citewalk.OptionError("give labelled corpora or --from-graph, and only one of these")
+    chosen: dict[str, Any] = {} if features is None else {"features": features.lower()}
     dictionaries = {name: citewalk.read_dictionary(path) for name, path in named_files(dictionary).items()}
     with _working(db, use_graph or from_graph) as (progress, graph):
         if graph and from_graph:
@@ -100,7 +119,11 @@ def train(
             unlabelled=citewalk.read_documents(unlabelled or (), progress),
             threads=threads,
             progress=progress,
-            features=features.lower(),
+            sources=source or (),
+            source_labels=source_label or (),
+            prior=prior and prior.lower(),
+            keep_leaves=keep_leaves,
+            min_leaves=min_leaves,
             engine=engine.lower(),
             dictionaries=dictionaries,
             variance=variance,
@@ -111,6 +134,7 @@ def train(
             l1=l1,
             tolerance=tolerance,
             max_iterations=max_iterations,
+            **chosen,
         )
     sizes = ", ".join(
         f"{tagger.training[noun + 's']:,} {noun}{'s' * (tagger.training[noun + 's'] != 1)}"
@@ -178,5 +202,6 @@ def score(
     write_frames([in_percent(table) if form is Format.TABLE else table], form)
 
 
+app.command()(compare.compare)
 app.command()(link.link)
 app.add_typer(experiments.app, name="experiment")

@@ -56,6 +56,11 @@ def check_target(path: Path) -> None:
         raise OptionError(f"{path} exists and is no citewalk tagger; give another name for the model")
 
 
+def is_model(path: Path) -> bool:
+    """Whole or damaged."""
+    return path.is_file() and os.access(path, os.R_OK) and _is_zip_opening_with(path, _HEADER)
+
+
 def _is_zip_opening_with(path: Path, name: str) -> bool:
     with path.open("rb") as file:
         head = file.read(128)
@@ -104,10 +109,10 @@ def load(path: Path) -> Model:
     if path.is_fifo():
         raise InputFileError(path, None, "this is a pipe; give the model's file")
     try:
-        is_model = _is_zip_opening_with(path, _HEADER)  # the mark is out of sight in a model that was zipped again
+        opens_well = _is_zip_opening_with(path, _HEADER)  # the mark is out of sight in a model that was zipped again
     except OSError as error:
         raise InputFileError(path, None, f"cannot be read ({error.strerror}); give a model from `ner train`") from None
-    if not is_model:
+    if not opens_well:
         raise InputFileError(path, None, "this is no citewalk tagger; give a model from `ner train`, before the input")
     try:
         with zipfile.ZipFile(path) as archive:

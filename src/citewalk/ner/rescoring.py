@@ -3,7 +3,6 @@
 It learns from candidates of CRFs that have not seen their text, so it also corrects the CRF's confidence.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,13 +11,12 @@ import polars as pl
 from scipy.sparse import csr_array, hstack
 from scipy.special import expit
 
-from citewalk.ner.candidates import Candidates, chain_spans, pooled
-from citewalk.ner.crf import native
+from citewalk.ner.candidates import Candidates
 from citewalk.ner.crf.design import Table
 from citewalk.ner.crf.kernels import table_of
-from citewalk.ner.crf.objective import Problem, Vector
+from citewalk.ner.crf.objective import Vector
 from citewalk.ner.crf.optimiser import Prior, Stop, minimise
-from citewalk.ner.crf.spans import Decoder, Spans
+from citewalk.ner.crf.spans import Spans
 from citewalk.ner.crf.team import team_of
 from citewalk.ner.features.candidates import candidate_family
 from citewalk.ner.features.vocabulary import Vocabulary
@@ -27,8 +25,7 @@ from citewalk.ner.features.words import Words
 FEWEST_MENTIONS = 1_000
 """With fewer, there is too little to learn this from."""
 
-_FOLDS, _FEWEST_PARTS = 4, 8
-_FOLD_STOP, _STOP = Stop(3e-2, 200), Stop(1e-5, 1_000)
+_STOP = Stop(1e-5, 1_000)
 _VARIANCE = 1.0
 
 
@@ -50,35 +47,10 @@ class Rescorer:
         return spans._replace(chances=chances.astype(np.float64))
 
 
-def held_out_candidates(
-    words: Words, problem: Problem, prior: Prior, threads: int, report: Callable[[float], None]
-) -> Candidates:
-    tokens = words.tokens
-    found: list[Spans] = []
-    # Whole documents are held out, unless there are so few that they have to be cut.
-    firsts = problem.bounds[:-1]
-    parts = (
-        tokens.document_ids[firsts] if len(tokens.documents) >= _FEWEST_PARTS else firsts * _FEWEST_PARTS // len(tokens)
-    )
-    folds = np.repeat(parts % _FOLDS, np.diff(problem.bounds))
-    for fold in np.unique(folds).tolist() if np.ptp(folds) else ():
-        rest = problem.where(folds != fold)
-        weights = native.solve(
-            rest, prior, _FOLD_STOP, threads, lambda share: report((len(found) + share) / _FOLDS)
-        ).weights
-        states, transitions = rest.unpacked(weights)
-        table = table_of(problem.design.feature_count, problem.tag_count, *states)
-        spans = chain_spans(tokens, problem.design.scores(table), Decoder(transitions))
-        found.append(spans.where(folds[spans.firsts] == fold))
-    spans = Spans._make(map(np.concatenate, zip(Spans.none(), *found, strict=True)))
-    return pooled(spans.where(np.argsort(spans.firsts, kind="stable")), tokens)
-
-
 def learn(words: Words, candidates: Candidates, gold: Spans, label_count: int) -> Rescorer | None:
     """None unless there are candidates of both kinds to learn from."""
-    spans, truths = candidates.spans, np.full((2, len(words.tokens)), -1)
-    truths[:, gold.firsts] = gold.stops, gold.labels
-    is_right = (truths[:, spans.firsts] == (spans.stops, spans.labels)).all(axis=0)
+    spans = candidates.spans
+    is_right = spans.are_among(gold)
     if min(is_right.sum(), (~is_right).sum()) < FEWEST_MENTIONS // 4:
         return None
     families = [candidate_family(words, *candidates)]

@@ -7,22 +7,32 @@ from typing import TypedDict
 
 from citewalk.errors import OptionError
 
-VARIANCES = {"rich": 0.5, "thesis": 2.0}
+VARIANCES = {"rich": 0.5, "thesis": 2.0, "freq": 2.0}
 """The sets of features, each with its default prior."""
 ENGINES = ("native", "crfsuite")
+JOINT_PRIORS = ("cat", "daume", "hier-exact")
+"""These learn from the sources' text, and not from their models."""
+PRIORS = ("gauss", "chelba", "hier", *JOINT_PRIORS)
+_STRENGTHS = (1 / 16, 1 / 4, 1.0)
 THRESHOLD = 0.3
 LOWEST_THRESHOLD = 0.01
 
 
 class TrainOptions(TypedDict, total=False):
     features: str
-    """`rich`, or `thesis`: each word and its character pattern, in a window of three."""
+    """`rich`, or `thesis`: each word and its character pattern, in a window of three. Or `freq` alone."""
     engine: str
     """`native`, or `crfsuite`, which is slower and has `l1`."""
     dictionaries: Mapping[str, Iterable[str]]
     """Lists of words and phrases, by name. The model keeps them."""
     variance: float | None
-    """Of the Gaussian prior on each weight. A smaller one suits noisier labels."""
+    """Of the Gaussian prior on each weight. A smaller one suits noisier labels, or keeps nearer to a source."""
+    prior: str | None
+    """How to use the sources: one of `PRIORS`. By default, cross-validation on the target chooses."""
+    keep_leaves: bool
+    """False reads the hierarchical priors to the letter: only classes of features transfer, and no single one."""
+    min_leaves: int
+    """The M of `hier`: a class with this many source weights or fewer backs off to its parent."""
     rescore: bool
     """With rich features and enough mentions, learn a second model that judges each whole span."""
     freq: bool
@@ -45,6 +55,9 @@ class TrainSettings:
     engine: str = "native"
     dictionaries: Mapping[str, Iterable[str]] = field(default_factory=dict)
     variance: float | None = None
+    prior: str | None = None
+    keep_leaves: bool = True
+    min_leaves: int = 10
     rescore: bool = True
     freq: bool = False
     snippets: bool | str = False
@@ -54,11 +67,17 @@ class TrainSettings:
     max_iterations: int = 2_000
 
     def __post_init__(self) -> None:
-        for noun, given, choices in (("feature set", self.features, VARIANCES), ("engine", self.engine, ENGINES)):
+        for noun, given, choices in (
+            ("feature set", self.features, VARIANCES),
+            ("engine", self.engine, ENGINES),
+            ("prior", "gauss" if self.prior is None else self.prior, PRIORS),
+        ):
             if given not in choices:
                 raise OptionError(f"there is no {noun} {given!r}; choose from {', '.join(choices)}")
         if not 1e-4 <= self.prior_variance <= 1e4:
             raise OptionError(f"variance is {self.variance}; give 0.0001 to 10,000")
+        if not 1 <= self.min_leaves < math.inf:
+            raise OptionError(f"the least number of leaves is {self.min_leaves}; give 1 or more")
         if not 0 <= self.l1 < math.inf:
             raise OptionError(f"l1 is {self.l1}; give 0 or more")
         if self.l1 and self.engine != "crfsuite":
@@ -74,3 +93,15 @@ class TrainSettings:
     @property
     def prior_variance(self) -> float:
         return VARIANCES[self.features] if self.variance is None else self.variance
+
+    def trials(self, has_sources: bool, has_their_text: bool) -> list[tuple[str, float]]:
+        """Each prior and variance to choose from."""
+        if self.prior or not has_sources:
+            return [(self.prior or "gauss", self.prior_variance)]
+        variances = [self.variance] if self.variance else [self.prior_variance * share for share in _STRENGTHS]
+        joint = ("cat", "daume") if has_their_text else ()
+        return [
+            ("gauss", self.prior_variance),
+            *((prior, variance) for prior in ("hier", "chelba") for variance in variances),
+            *((prior, self.prior_variance) for prior in joint),
+        ]

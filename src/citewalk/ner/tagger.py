@@ -1,6 +1,8 @@
 """The public face of a trained model."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -12,6 +14,7 @@ from citewalk.errors import OptionError
 from citewalk.graph.walks.threads import Workers
 from citewalk.ner import model as model_file
 from citewalk.ner import scoring, training
+from citewalk.ner.corpora.corpus import read_corpus
 from citewalk.ner.corpora.labels import as_labelled_by
 from citewalk.ner.corpora.reading import PathLike
 from citewalk.ner.crf.spans import tag_names
@@ -20,6 +23,7 @@ from citewalk.ner.examples import Hints, check_mentions
 from citewalk.ner.fingerprints import warn_if_seen
 from citewalk.ner.model import Model
 from citewalk.ner.settings import LOWEST_THRESHOLD, THRESHOLD, TrainOptions, TrainSettings
+from citewalk.ner.transfer.sources import Source, models_of, with_labels
 from citewalk.progress import Progress, no_progress
 from citewalk.text.codes import Ids
 from citewalk.text.document import Document, batches
@@ -47,6 +51,8 @@ class Tagger:
         documents: Iterable[Document],
         *,
         out: PathLike | None = None,
+        sources: "Sources" = (),
+        source_labels: Sequence[str] = (),
         graph: GraphLike | None = None,
         unlabelled: Texts = (),
         threads: int | None = None,
@@ -55,16 +61,20 @@ class Tagger:
     ) -> Self:
         """Learn the documents' mentions, and save the model as `out`. `TrainOptions` describes the options.
 
+        `sources` are other domains to learn from: taggers, lists of labelled documents, or the paths of either.
+        `source_labels` chooses among their types, as `select_labels` does.
         With a `graph`, the genes that each document's authors lead to are features, and tagging needs a graph too.
         `unlabelled` text improves the word clusters.
         """
         settings, workers = TrainSettings(**options), Workers(threads, progress)
         if out is not None:
             model_file.check_target(Path(out))
+        domains = with_labels(list(_as_sources(sources, progress)), source_labels)
+        if "features" not in options and (models := models_of(domains)):
+            settings = replace(settings, features=models[0].extractor.features)
         hints = graph.expectations(hide_later=True) if graph else None
-        tagger = cls(
-            training.train(list(_as_documents(documents)), settings, hints, _as_documents(unlabelled), workers)
-        )
+        labelled = list(_as_documents(documents))
+        tagger = cls(training.train(labelled, settings, hints, _as_documents(unlabelled), workers, domains))
         if out is not None:
             tagger.save(out)
         return tagger
@@ -144,6 +154,22 @@ class Tagger:
         warn_if_seen(Tokens.of(gold), self._model.documents)
         found = self.tag(gold, graph, threshold=threshold, hide_later=True, threads=threads)
         return scoring.score(gold, list(found))
+
+
+OneSource = Tagger | PathLike | Iterable[Document]
+Sources = OneSource | Iterable[OneSource]
+
+
+def _as_sources(given: Sources, progress: Progress) -> Iterator[Source]:
+    items: list[Any] = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    is_one_corpus = bool(items) and all(isinstance(item, Document) for item in items)
+    for number, item in enumerate([items] if is_one_corpus else items, 1):
+        if isinstance(item, str | os.PathLike):
+            path = Path(item)
+            content = model_file.load(path) if model_file.is_model(path) else read_corpus(path, (), progress)
+            yield Source(path.name or str(path), content)
+        else:
+            yield Source(f"source {number}", item._model if isinstance(item, Tagger) else list(_as_documents(item)))
 
 
 def _as_documents(given: Texts) -> Iterator[Document]:

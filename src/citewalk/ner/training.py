@@ -3,26 +3,34 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import Any
 
+import numpy as np
 import polars as pl
 
 from citewalk.errors import CitewalkWarning, OptionError
 from citewalk.graph.walks.threads import Workers
 from citewalk.ner import rescoring
-from citewalk.ner.crf import native
+from citewalk.ner.candidates import pooled
 from citewalk.ner.crf.objective import Problem
-from citewalk.ner.crf.optimiser import Optimum, Prior, Stop
+from citewalk.ner.crf.spans import Spans
 from citewalk.ner.examples import Examples, Hints, checked_labels
 from citewalk.ner.features.clusters import Clusters
 from citewalk.ner.features.extractor import Extractor
 from citewalk.ner.features.words import Words
 from citewalk.ner.fingerprints import fingerprints
+from citewalk.ner.fitting import Effort, Fit, Posed, gaussian
 from citewalk.ner.model import Model
 from citewalk.ner.settings import TrainSettings
+from citewalk.ner.transfer import choice
+from citewalk.ner.transfer.choice import Method
+from citewalk.ner.transfer.methods import Transfer
+from citewalk.ner.transfer.sources import Source, check, models_of, warn_if_shared
 from citewalk.text.document import Document
 from citewalk.text.tokens import Tokens
 
 MOST_UNLABELLED_CHARACTERS = 100_000_000
+_SKETCH = TrainSettings("thesis", tolerance=0.03)
 
 
 def train(
@@ -31,48 +39,84 @@ def train(
     hints: Hints | None,
     unlabelled: Iterable[Document],
     workers: Workers,
+    sources: Sequence[Source] = (),
 ) -> Model:
+    check(sources, settings, hints is not None)
     labels, more = checked_labels(documents), _first_of(unlabelled)
     workers.progress("Asking the graph about the authors" if hints else "Reading the labels", 0.0)
     examples = Examples.of(documents, labels, settings, hints, more)
-    words, spans, tokens = examples.words, examples.spans, examples.words.tokens
-    extractor = make_extractor(words, settings, more, workers)
-    workers.progress("Collecting features", 0.0)
-    families = extractor.families(words, examples.ranks)
-    vocabulary = examples.vocabulary(families)
-    problem = examples.problem(vocabulary.design(families, len(tokens)))
-    rescorer = None
-    if extractor.is_rich and settings.rescore and len(spans.firsts) >= rescoring.FEWEST_MENTIONS:
-        report = partial(workers.progress, "Learning from held-out mistakes")
-        prior = Prior(0.0, settings.prior_variance)
-        candidates = rescoring.held_out_candidates(words, problem, prior, workers.count, report)
-        rescorer = rescoring.learn(words, candidates, spans, len(labels))
-    optimum = _solve(problem, settings, workers)
-    states, transitions = problem.unpacked(optimum.weights)
-    weights = pl.DataFrame(dict(zip(("feature", "tag", "weight"), states, strict=True))).filter(pl.col("weight") != 0)
+    tokens, extractor = examples.words.tokens, make_extractor(examples.words, settings, more, workers)
+    methods, transfer = [], None
+    for prior, variance in settings.trials(bool(sources), not models_of(sources)):
+        if prior == "gauss":
+            workers.progress("Collecting features", 0.0)
+            methods.append(Method(prior, variance, Posed.together([examples], extractor)[0], gaussian(variance)))
+            continue
+        if transfer is None:
+            texts = [document for source in sources if isinstance(source.content, list) for document in source.content]
+            wider = (
+                make_extractor(examples.words, settings, [*more, *texts], workers)
+                if texts and extractor.is_rich
+                else extractor
+            )
+            sketch = partial(train, settings=_SKETCH, hints=None, unlabelled=(), workers=workers)
+            transfer = Transfer(examples, wider, sources, settings, hints, workers, sketch)
+        methods.append(Method(prior, variance, transfer.target, transfer.learner(prior, variance)))
+
+    method, held_out, trials = methods[0], None, []
+    if len(methods) > 1:
+        for source in sources:
+            warn_if_shared(source, tokens)
+        trials = choice.tried(methods, Effort.of(settings, workers, "Choosing a prior by cross-validation"))
+        method, held_out, _ = choice.best(trials)
+    rescorer = _rescorer(method, held_out, settings, workers)
+    learner = method.learner if settings.engine == "native" else partial(_fit_by_crfsuite, settings, workers)
+    (states, transitions), optimum = learner(method.posed.problem, Effort.of(settings, workers, "Training"))
+    features, tags = np.nonzero(states)
+    weights = pl.DataFrame({"feature": features, "tag": tags, "weight": states[features, tags]})
     if weights.is_empty() and settings.l1:
         raise OptionError(f"with an L1 penalty of {settings.l1:g}, no feature keeps a weight; lower --l1")
     if not optimum.converged:
         _warn(f"training did not converge in {optimum.iterations:,} iterations; raise --max-iterations")
-    facts = {name: value for name, value in vars(settings).items() if name != "dictionaries"}
-    facts |= {"variance": settings.prior_variance, "rescore": rescorer is not None}
-    facts |= {"documents": len(documents), "tokens": len(tokens), "mentions": len(spans.firsts)}
+
+    facts: dict[str, Any] = {name: value for name, value in vars(settings).items() if name != "dictionaries"}
+    facts |= {"prior": method.prior, "variance": method.variance, "rescore": rescorer is not None}
+    facts |= {"sections": list(settings.sections), "sources": transfer.facts(method.prior) if transfer else []}
+    facts["trials"] = [{"prior": t.method.prior, "variance": t.method.variance, "f1": t.f1} for t in trials]
+    facts |= {
+        "documents": len(documents),
+        "tokens": int(examples.is_labelled.sum()),
+        "mentions": len(examples.spans.firsts),
+    }
     facts |= {"objective": optimum.objective, "iterations": optimum.iterations, "converged": optimum.converged}
-    seen = fingerprints(tokens).select("digest", "paper")
-    return Model(labels, extractor, hints is not None, vocabulary, weights, transitions, rescorer, seen, facts)
+    seen = [fingerprints(tokens).select("digest", "paper")]
+    seen += [source.fingerprints for source in sources if method.prior != "gauss"]
+    posed = method.posed
+    return Model(
+        labels,
+        posed.extractor,
+        hints is not None,
+        posed.vocabulary,
+        weights,
+        transitions,
+        rescorer,
+        pl.concat(seen),
+        facts,
+    )
 
 
 def make_extractor(words: Words, settings: TrainSettings, more: Sequence[Document], workers: Workers) -> Extractor:
     dictionaries = {name: sorted(set(entries)) for name, entries in settings.dictionaries.items()}
     if empty := [name for name, entries in dictionaries.items() if not entries]:
         raise OptionError(f"the dictionary {empty[0]!r} is empty; give one word or phrase a line")
+    freq = settings.freq or settings.features == "freq"
     if settings.features != "rich":
-        if more and not (settings.freq or settings.snippets):
+        if more and not (freq or settings.snippets):
             raise OptionError("only the rich features use unlabelled text; leave it out, or use --features rich")
-        return Extractor(settings.features, dictionaries, None, settings.freq)
+        return Extractor(settings.features, dictionaries, None, freq)
     workers.progress("Clustering words", 0.0)
     clusters = Clusters.learn(Words(Tokens.of([*words.tokens.documents, *more])) if more else words)
-    return Extractor(settings.features, dictionaries, clusters, settings.freq)
+    return Extractor(settings.features, dictionaries, clusters, freq)
 
 
 def _first_of(unlabelled: Iterable[Document]) -> list[Document]:
@@ -85,16 +129,26 @@ def _first_of(unlabelled: Iterable[Document]) -> list[Document]:
     return kept
 
 
-def _solve(problem: Problem, settings: TrainSettings, workers: Workers) -> Optimum:
-    stop, report = Stop(settings.tolerance, settings.max_iterations), partial(workers.progress, "Training")
-    if settings.engine == "native":
-        return native.solve(problem, Prior(0.0, settings.prior_variance), stop, workers.count, report)
+def _rescorer(
+    method: Method, held_out: Spans | None, settings: TrainSettings, workers: Workers
+) -> rescoring.Rescorer | None:
+    posed, examples = method.posed, method.posed.examples
+    if not (posed.extractor.is_rich and settings.rescore and len(examples.spans.firsts) >= rescoring.FEWEST_MENTIONS):
+        return None
+    if held_out is None:
+        [held_out] = posed.held_out([method.learner], Effort.of(settings, workers, "Learning from held-out mistakes"))
+    return rescoring.learn(
+        examples.words, pooled(held_out, examples.words.tokens), examples.spans, len(examples.labels)
+    )
+
+
+def _fit_by_crfsuite(settings: TrainSettings, workers: Workers, problem: Problem, effort: Effort) -> Fit:
     from citewalk.ner.crf import crfsuite
 
     workers.progress("Handing the features to CRFsuite", 0.0)
-    return crfsuite.solve(
-        crfsuite.loaded_trainer(problem, settings.prior_variance, settings.l1, stop), problem, stop, report
-    )
+    trainer = crfsuite.loaded_trainer(problem, settings.prior_variance, settings.l1, effort.stop)
+    optimum = crfsuite.solve(trainer, problem, effort.stop, effort.report)
+    return Fit(problem.tabled(optimum.weights), optimum)
 
 
 def _warn(message: str) -> None:

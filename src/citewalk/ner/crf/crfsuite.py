@@ -57,7 +57,7 @@ def solve(trainer: Any, problem: Problem, stop: Stop, report: Callable[[float], 
         trainer.train(path)
         with (tagger := pycrfsuite.Tagger()).open(path):
             found = tagger.info()
-    states, transitions = np.zeros((problem.design.feature_count, count)), np.zeros((count, count))
+    states, transitions = np.zeros((len(problem.factors.features), count)), np.zeros((count, count))
     for table, weights in ((states, found.state_features), (transitions, found.transitions)):
         for (row, tag), weight in weights.items():
             table[int(row), int(tag)] = weight

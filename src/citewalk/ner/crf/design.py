@@ -38,6 +38,13 @@ class Factors(NamedTuple):
     shared: Sparse
     features: NDArray[np.intp]
 
+    def without_unused(self) -> "Factors":
+        """Without the features that no token has, which come last."""
+        count = 1 + int(max(self.own.indices.max(initial=-1), self.shared.indices.max(initial=-1)))
+        if count == len(self.features):
+            return self
+        return Factors(self.own[:, :count], self.uses, self.shared[:, :count], self.features[:count])
+
 
 class Design(NamedTuple):
     token_count: int
@@ -97,7 +104,8 @@ def _arranged(own: Sparse, uses: Sparse, shared: Sparse) -> Factors:
     rows = rows[((np.diff(shared.indptr) > 0) & (np.bincount(uses.indices, minlength=len(rows)) > 0))[rows]]
     shared = shared[rows]
     features = _column_order(vstack([own, shared], format="csr"))
-    return Factors(own[:, features], uses[:, rows], shared[:, features], features)
+    # Sorted now, or SciPy would later sort them in place, under whatever shares their arrays.
+    return Factors(own[:, features].sorted_indices(), uses[:, rows], shared[:, features].sorted_indices(), features)
 
 
 def _column_order(matrix: Sparse) -> NDArray[np.intp]:

@@ -1,16 +1,17 @@
 """The negative log-likelihood of tagged sentences, and its gradient."""
 
 import math
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import hstack, vstack
 
 from citewalk.ner.crf import kernels
-from citewalk.ner.crf.design import Design, Factors
+from citewalk.ner.crf.design import Design, Factors, Table
 from citewalk.ner.crf.products import Product, TransposedProduct
 from citewalk.ner.crf.team import Team, even_parts
 from citewalk.text.codes import Ids
@@ -25,6 +26,11 @@ _WIDEST_TRANSITIONS = 50.0
 _TOKENS_A_PART = 16_000
 
 
+class Weights(NamedTuple):
+    states: Table  # features by tags
+    transitions: Vector
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     """A model's weights are one vector: those of `pairs`, and then the transitions, row by row."""
@@ -36,7 +42,7 @@ class Problem:
 
     @cached_property
     def factors(self) -> Factors:
-        return self.design.factors()
+        return self.design.factors().without_unused()
 
     @cached_property
     def tag_counts(self) -> NDArray[np.float32]:
@@ -49,19 +55,42 @@ class Problem:
     def pairs(self) -> tuple[NDArray[np.intp], ...]:
         """The column and the tag of each weight: tag 0, and all four of each label that the feature occurs with."""
         seen = self.tag_counts > 0
-        seen[:, 0], seen[:, 1:] = True, seen[:, 1:].reshape(len(seen), -1, 4).any(axis=2).repeat(4, axis=1)
+        labels = seen[:, 1:].reshape(len(seen), self.tag_count // 4, 4).any(axis=2)
+        seen[:, 0], seen[:, 1:] = True, labels.repeat(4, axis=1)
         return np.nonzero(seen)
+
+    @property
+    def features_and_tags(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        return self.factors.features[self.pairs[0]], self.pairs[1]
+
+    def widened(self, table: NDArray[Any]) -> "Problem":
+        """With a weight also wherever this table of features by tags is not 0. The factors are not made again."""
+        exists = table[self.factors.features, : self.tag_count] != 0
+        exists[self.pairs] = True
+        wider = copy(self)
+        vars(wider)["pairs"] = np.nonzero(exists)
+        return wider
 
     @cached_property
     def transition_counts(self) -> NDArray[np.intp]:
         moves = np.delete(self.tags[:-1] * self.tag_count + self.tags[1:], self.bounds[1:-1] - 1)
         return np.bincount(moves, minlength=self.tag_count**2)
 
-    def unpacked(self, weights: Vector) -> tuple[tuple[NDArray[np.intp], NDArray[np.intp], Vector], Vector]:
-        """Each state weight's feature, tag and value, and the matrix of transitions."""
-        columns, tags = self.pairs
-        states = self.factors.features[columns], tags, weights[: len(tags)]
-        return states, weights[len(tags) :].reshape(self.tag_count, self.tag_count)
+    @property
+    def counts(self) -> Vector:
+        """How much the true tags use each weight."""
+        return np.append(self.tag_counts[self.pairs], self.transition_counts)
+
+    def packed(self, weights: Weights) -> Vector:
+        return np.append(weights.states[self.features_and_tags], weights.transitions).astype(np.float32)
+
+    def tabled(self, weights: Vector, others: Table | None = None) -> Weights:
+        """`others` has the weights that are not this problem's."""
+        states, count = kernels.new_table(self.design.feature_count, self.tag_count), self.tag_count
+        if others is not None:
+            states[:] = others
+        states[self.features_and_tags] = weights[: -(count**2)]
+        return Weights(states, weights[-(count**2) :].reshape(count, count))
 
     def where(self, kept: NDArray[np.bool_]) -> "Problem":
         """Of these tokens alone, which make whole sentences."""
@@ -111,7 +140,7 @@ class Likelihood:
 
         team(spread, self._to_features.parts)
         team(
-            lambda part: self._to_shared.rows(part, table[problem.design.feature_count :][part]), self._to_shared.parts
+            lambda part: self._to_shared.rows(part, table[len(problem.factors.features) :][part]), self._to_shared.parts
         )
         losses, flows = zip(*team(lambda part: self._sentence_losses(part, moves), self._sentences), strict=True)
         team(lambda part: self._from_tokens.rows(part, residuals[len(problem.tags) :][part]), self._from_tokens.parts)

@@ -55,13 +55,15 @@ class Optimum(NamedTuple):
 class _Search:
     """In units of `scale` from the prior's mean, in which the objective curves about equally each way."""
 
-    def __init__(self, loss: Loss, prior: Prior, curvature: Vector, team: Team) -> None:
+    def __init__(self, loss: Loss, prior: Prior, curvature: Vector, team: Team, start: Vector | None) -> None:
         self._loss, self._team, size, dtype = loss, team, len(curvature), curvature.dtype
         self._mean = np.broadcast_to(prior.mean, size).astype(dtype)
         self._scale = ((1 / np.asarray(prior.variance) + curvature) ** -0.5).astype(dtype)
         self._stiffness = (self._scale**2 / prior.variance).astype(dtype)
         self._parts = [slice(first, first + _PART) for first in range(0, size, _PART)]
         self.weights, self._loss_gradient, self._point = np.zeros((3, size), dtype)
+        if start is not None:
+            self._point[:] = (start - self._mean) / self._scale
         # The last steps, the changes of the gradient along them, and the gradient.
         self._history = np.zeros((2 * _MEMORY + 1, size), dtype)
         self._dots = np.zeros((len(self._history), len(self._history)))
@@ -128,9 +130,13 @@ def minimise(
     team: Team,
     stop: Stop,
     report: Callable[[float], None],
+    start: Vector | None = None,
 ) -> Optimum:
-    """`curvature` is a guess at the loss' second derivative by each weight, and sets the precision."""
-    search = _Search(loss, prior, curvature, team)
+    """`curvature` is a guess at the loss' second derivative by each weight, and sets the precision.
+
+    The search starts at the prior's mean, unless there is a better guess.
+    """
+    search = _Search(loss, prior, curvature, team, start)
     values = [search.attempt(search.shortened(0))]
     search.accept()
     for iteration in range(1, stop.most_iterations + 1):

@@ -31,6 +31,12 @@ class Spans(NamedTuple):
     def where(self, chosen: NDArray[Any]) -> "Spans":
         return Spans._make(column[chosen] for column in self)
 
+    def are_among(self, others: "Spans") -> NDArray[np.bool_]:
+        """For each, whether one of the others, which must not overlap, has the same ends and label."""
+        truths = np.full((2, 1 + max(self.firsts.max(initial=0), others.firsts.max(initial=0))), -1)
+        truths[:, others.firsts] = others.stops, others.labels
+        return np.asarray((truths[:, self.firsts] == (self.stops, self.labels)).all(axis=0))
+
 
 def tag_names(labels: Sequence[str]) -> list[str]:
     return ["O", *(f"{part}-{label}" for label in labels for part in "BIES")]

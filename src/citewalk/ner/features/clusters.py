@@ -3,7 +3,7 @@
 A word's vector is the truncated SVD of its positive pointwise mutual information with its neighbours.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -21,12 +21,13 @@ _MOST_WORDS, _CONTEXT_WORDS = 200_000, 5_000
 _SIDES = ((-1,), (1,), (-3, -2), (2, 3))
 _WORDS_A_CLUSTER = 4  # at least
 _STRENGTH = 0.7
+_BRANCH = "inCluster"
 
 
 class Clusters:
     def __init__(self, table: pl.DataFrame) -> None:
         self.table = table
-        """The column `word`, and one of cluster numbers for each number of clusters."""
+        """The column `word`, and one of cluster numbers for each clustering. A word may be missing from some."""
 
     @classmethod
     def learn(cls, words: Words) -> "Clusters":
@@ -44,19 +45,31 @@ class Clusters:
                     columns[str(size)] = pl.Series(means.fit_predict(vectors), dtype=pl.UInt16)
         return cls(pl.DataFrame(columns))
 
+    def beside(self, other: "Clusters") -> tuple["Clusters", dict[str, str]]:
+        """Both sets of clusterings, and the new names of the other's."""
+        names = {name: f"{name}+{len(self.table.columns)}" for name in other.table.columns[1:]}
+        table = self.table.join(other.table.rename(names), "word", "full", coalesce=True, maintain_order="left_right")
+        return Clusters(table), names
+
+    @staticmethod
+    def renamed(template: str, names: Mapping[str, str]) -> str:
+        position, branch, name = template.partition(f".{_BRANCH}.")
+        return position + branch + names.get(name, name)
+
     @cached_property
     def _index(self) -> CodeIndex:
         return CodeIndex(codes_of(self.table["word"]))
 
     @cached_property
     def _values(self) -> dict[str, Values]:
-        return {column.name: Values.of(column.cast(pl.String)) for column in self.table.drop("word")}
+        return {column.name: Values.of(column.cast(pl.String).fill_null("")) for column in self.table.drop("word")}
 
     def properties(self, words: Words) -> Iterator[Property]:
         found = self._index.find(codes_of(_key(words)))
-        rows = np.flatnonzero(found != ABSENT)
-        for size, values in self._values.items():
-            yield Property(Template(f"inCluster.{size}", values.at(found[rows]), rows, _STRENGTH), 2)
+        known = np.flatnonzero(found != ABSENT)
+        for name, values in self._values.items():
+            rows = known[self.table[name].gather(found[known]).is_not_null().to_numpy()]
+            yield Property(Template(f"{_BRANCH}.{name}", values.at(found[rows]), rows, _STRENGTH), 2)
 
 
 def _key(words: Words) -> pl.Series:

@@ -1,0 +1,123 @@
+"""What every way of fitting a CRF shares, and its spans in text that it has not seen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+
+from citewalk.graph.walks.threads import Workers
+from citewalk.ner.candidates import chain_spans
+from citewalk.ner.crf import native
+from citewalk.ner.crf.design import Design
+from citewalk.ner.crf.objective import Problem, Weights
+from citewalk.ner.crf.optimiser import Optimum, Prior, Stop
+from citewalk.ner.crf.spans import Decoder, Spans
+from citewalk.ner.examples import Examples
+from citewalk.ner.features.extractor import Extractor
+from citewalk.ner.features.vocabulary import Vocabulary
+from citewalk.ner.settings import TrainSettings
+from citewalk.text.codes import Ids
+
+_FOLDS, _FEWEST_PARTS = 4, 8
+_FOLD_STOP = Stop(3e-2, 200)
+
+
+class Effort(NamedTuple):
+    stop: Stop
+    threads: int
+    report: Callable[[float], None]
+
+    @classmethod
+    def of(cls, settings: TrainSettings, workers: Workers, stage: str) -> Self:
+        return cls(Stop(settings.tolerance, settings.max_iterations), workers.count, partial(workers.progress, stage))
+
+    def step(self, number: int, count: int) -> "Effort":
+        """Reports as one of several."""
+        return self._replace(report=lambda share: self.report((number + share) / count))
+
+
+class Fit(NamedTuple):
+    weights: Weights
+    optimum: Optimum
+
+
+Learner = Callable[[Problem, Effort], Fit]
+
+
+def gaussian(variance: float) -> Learner:
+    """Each weight's prior is around 0: the thesis' GAUSS."""
+    return partial(_fit_gaussian, variance)
+
+
+def _fit_gaussian(variance: float, problem: Problem, effort: Effort) -> Fit:
+    optimum = native.solve(problem, Prior(0.0, variance), *effort)
+    return Fit(problem.tabled(optimum.weights), optimum)
+
+
+@dataclass(frozen=True, eq=False)
+class Posed:
+    """Examples with their features."""
+
+    examples: Examples
+    extractor: Extractor
+    vocabulary: Vocabulary
+    design: Design
+
+    @classmethod
+    def together(
+        cls, domains: Sequence[Examples], extractor: Extractor, known: Sequence[Vocabulary] = ()
+    ) -> list[Self]:
+        """With one vocabulary, which has the `known` features too."""
+        families = [extractor.families(domain.words, domain.ranks) for domain in domains]
+        vocabulary = united([*known, *map(Examples.vocabulary, domains, families)])
+        return [
+            cls(domain, extractor, vocabulary, vocabulary.design(own, len(domain.words.tokens)))
+            for domain, own in zip(domains, families, strict=True)
+        ]
+
+    @cached_property
+    def problem(self) -> Problem:
+        return self.examples.problem(self.design)
+
+    @cached_property
+    def parts(self) -> Ids:
+        """For each token, what it is held out with: its paper, unless there are so few that they have to be cut."""
+        tokens, bounds, is_labelled = (
+            self.examples.words.tokens,
+            self.examples.sentence_bounds,
+            self.examples.is_labelled,
+        )
+        numbers: dict[object, int] = {}
+        papers = [numbers.setdefault(item.paper or place, len(numbers)) for place, item in enumerate(tokens.documents)]
+        parts = np.array(papers)[tokens.document_ids[bounds[:-1]]]
+        if len(numbers) < _FEWEST_PARTS:
+            parts = (np.cumsum(is_labelled)[bounds[:-1]] - 1).clip(0) * _FEWEST_PARTS // is_labelled.sum()
+        return np.repeat(parts, np.diff(bounds)).astype(np.int32)
+
+    @property
+    def can_hold_out(self) -> bool:
+        return bool(np.ptp(self.parts[self.examples.is_labelled] % _FOLDS))
+
+    def held_out(self, learners: Sequence[Learner], effort: Effort) -> list[Spans]:
+        """For each learner, the spans with any chance in each part of the labelled text, after learning the rest."""
+        examples, folds = self.examples, self.parts % _FOLDS
+        found = [[Spans.none()] for _ in learners]
+        for fold in np.unique(folds[examples.is_labelled]).tolist() if self.can_hold_out else ():
+            rest, is_tested = examples.problem(self.design, folds != fold), (folds == fold) & examples.is_labelled
+            for number, learner in enumerate(learners):
+                step = effort._replace(stop=_FOLD_STOP).step(fold * len(learners) + number, _FOLDS * len(learners))
+                states, transitions = learner(rest, step).weights
+                spans = chain_spans(examples.words.tokens, self.design.scores(states), Decoder(transitions))
+                found[number].append(spans.where(is_tested[spans.firsts]))
+        joined = [Spans._make(map(np.concatenate, zip(*parts, strict=True))) for parts in found]
+        return [spans.where(np.argsort(spans.firsts, kind="stable")) for spans in joined]
+
+
+def united(vocabularies: Sequence[Vocabulary]) -> Vocabulary:
+    if len(vocabularies) == 1:
+        return vocabularies[0]
+    names = pl.concat([vocabulary.names for vocabulary in vocabularies]).unique(maintain_order=True)
+    return Vocabulary(names.sort("template", maintain_order=True))
