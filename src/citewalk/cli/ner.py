@@ -69,7 +69,7 @@ def train(
     keep_leaves: Annotated[
         bool, typer.Option(help="With hier and hier-exact, transfer single features as well as their classes.")
     ] = True,
-    min_leaves: Annotated[int, typer.Option(help="With hier, a class of this many weights or fewer backs off.")] = 10,
+    min_leaves: Annotated[int, typer.Option(help="With hier, a class of this many weights or fewer backs off.")] = 100,
     engine: Annotated[str, typer.Option(metavar="native|crfsuite", help="What finds the weights.")] = "native",
     dictionary: Annotated[
         list[str] | None, typer.Option(metavar="[NAME=]FILE", help="Add a list of words and phrases as a feature.")

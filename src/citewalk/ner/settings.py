@@ -57,7 +57,7 @@ class TrainSettings:
     variance: float | None = None
     prior: str | None = None
     keep_leaves: bool = True
-    min_leaves: int = 10
+    min_leaves: int = 100
     rescore: bool = True
     freq: bool = False
     snippets: bool | str = False

@@ -61,7 +61,7 @@ def train(
             )
             sketch = partial(train, settings=_SKETCH, hints=None, unlabelled=(), workers=workers)
             transfer = Transfer(examples, wider, sources, settings, hints, workers, sketch)
-        methods.append(Method(prior, variance, transfer.target, transfer.learner(prior, variance)))
+        methods.append(Method(prior, variance, transfer.target, transfer.learner(prior, 1.0, variance)))
 
     method, held_out, trials = methods[0], None, []
     if len(methods) > 1:

@@ -45,12 +45,12 @@ class Transfer:
         self.target, *self._corpora = Posed.together([target, *corpora], extractor, self._names)
         self._shares: list[float] | None = None
 
-    def learner(self, prior: str, variance: float) -> Learner:
+    def learner(self, prior: str, trust: float, variance: float) -> Learner:
         """`variance` is that of the target's own weights, around whatever the prior gives them."""
         if prior == "chelba":
-            return partial(priors.chelba, self._blend, variance)
+            return partial(priors.chelba, self._blend, trust, variance)
         if prior == "hier":
-            return partial(self._hier.fit, variance)
+            return partial(self._hier.fit, trust, variance)
         usual, keep_leaves = VARIANCES[self._settings.features], self._settings.keep_leaves
         shared, own = {
             "cat": (variance, None),

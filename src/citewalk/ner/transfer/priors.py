@@ -16,14 +16,14 @@ from citewalk.ner.fitting import Effort, Fit
 from citewalk.ner.transfer.tree import Floats, Tree
 
 _LEAST_SHARE = 0.01  # of the variance, or a class whose weights were equal by chance could never move
-POWER = 1.0
+_UNSEEN_SHARE = 0.25  # what a large source has never seen is rare, and a small target would overfit it
 
 
-def chelba(source: Weights, variance: float, problem: Problem, effort: Effort) -> Fit:
-    """A feature that only the source has keeps its weight, and one that only the target has is around 0."""
+def chelba(source: Weights, trust: float, variance: float, problem: Problem, effort: Effort) -> Fit:
+    """Each weight is around `trust` times the source's, or around 0 if the source lacks it."""
     problem = problem.widened(source.states)
-    optimum = native.solve(problem, Prior(problem.packed(source), variance), *effort)
-    return Fit(problem.tabled(optimum.weights, source.states), optimum)
+    optimum = native.solve(problem, Prior(trust * problem.packed(source), variance), *effort)
+    return Fit(problem.tabled(optimum.weights, trust * source.states), optimum)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,22 +39,23 @@ class Hier:
         """Means, and variances as shares of the root's."""
         means, variances = self.tree.backed_off(self.source.states, len(self.source.transitions), self.min_leaves)
         shares = np.divide(variances, variances[0], out=np.ones_like(variances), where=variances[0] > 0)
-        return means, shares.clip(_LEAST_SHARE) ** POWER
+        return means, shares.clip(_LEAST_SHARE)
 
-    def prior(self, variance: float, problem: Problem) -> Prior:
-        """Transitions are not in the tree, and stay around the source's."""
+    def prior(self, trust: float, variance: float, problem: Problem) -> Prior:
+        """A kept leaf has no sample variance, and takes `variance` as it is. So do the transitions."""
         features, tags = problem.features_and_tags
-        places, (means, shares) = self.tree.places(features, tags, problem.tag_count), self._classes
-        backs_off = ~self.source.states[features].any(axis=1) | (not self.keep_leaves)
-        mean = problem.packed(self.source)
-        mean[: len(tags)][backs_off] = means.take(places[backs_off])
-        return Prior(mean, variance * np.append(shares.take(places), np.ones(problem.tag_count**2)))
-
-    def fit(self, variance: float, problem: Problem, effort: Effort) -> Fit:
+        backing_off = np.flatnonzero(~self.source.states[features].any(axis=1) | (not self.keep_leaves))
+        places = self.tree.places(features[backing_off], tags[backing_off], problem.tag_count)
+        means, shares = problem.packed(self.source), np.ones(problem.size)
+        means[backing_off], shares[backing_off] = (of_classes.take(places) for of_classes in self._classes)
         if self.keep_leaves:
-            problem = problem.widened(self.source.states)
-        optimum = native.solve(problem, self.prior(variance, problem), *effort)
-        return Fit(problem.tabled(optimum.weights, self.source.states if self.keep_leaves else None), optimum)
+            shares[backing_off] *= _UNSEEN_SHARE
+        return Prior(trust * means, variance * shares)
+
+    def fit(self, trust: float, variance: float, problem: Problem, effort: Effort) -> Fit:
+        problem = problem.widened(self.source.states) if self.keep_leaves else problem
+        optimum = native.solve(problem, self.prior(trust, variance, problem), *effort)
+        return Fit(problem.tabled(optimum.weights, trust * self.source.states if self.keep_leaves else None), optimum)
 
 
 def blended(sources: Sequence[Weights], problem: Problem, threads: int) -> tuple[Weights, list[float]]:
