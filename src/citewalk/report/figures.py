@@ -92,15 +92,34 @@ def by_band(
     return _address(figure, all_axes[0])
 
 
-def learning_curves(scores: pl.DataFrame, gains: pl.DataFrame, measure: str, baseline: str) -> str:
+def learning_curves(
+    scores: pl.DataFrame, gains: pl.DataFrame, measure: str, baseline: str, across: str = "Labelled papers to train on"
+) -> str:
     """Each arm's score and its gain over the baseline, by training size. The tables are as in `by_band`."""
     figure, panels = _figure(4.2, 2)
     arms = scores["model"].unique(maintain_order=True).to_list()
     for axes, table, label in zip(panels, (scores, gains), (f"{measure} (%)", f"Gain over {baseline}"), strict=True):
         _lines(axes, table, arms)
-        axes.set(xlabel="Labelled papers to train on", ylabel=label)
+        axes.set(xlabel=across, ylabel=label)
     panels[1].axhline(0, color=_COLOURS[arms.index(baseline) % len(_COLOURS)], linewidth=1)
     return _address(figure, panels[0], columns=4)
+
+
+def against_one(points: pl.DataFrame, model: str, others: Sequence[str], measure: str) -> str:
+    """A scatter plot of each other model's scores against this one's. The table has `group` and a column for each."""
+    figure, panels = _figure(3.5, len(others))
+    for axes, other in zip(panels, others, strict=True):
+        axes.axline((0, 0), slope=1, color=_GREY, linewidth=1)
+        for place, ((group,), rows) in enumerate(points.partition_by("group", as_dict=True).items()):
+            # The name is the user's. A dollar would open a formula, and a leading underscore hide it from the legend.
+            style = {**_style(place), "label": " " + str(group).replace("$", r"\$")}
+            axes.plot(rows[model] * 100, rows[other] * 100, linestyle="", markersize=4, alpha=0.7, **style)
+        axes.set(xlabel=f"{model}, {measure} (%)", ylabel=other, xlim=(0, 100), ylim=(0, 100), aspect="equal")
+    return _address(figure, panels[0])
+
+
+def _style(place: int) -> dict[str, Any]:
+    return {"marker": _MARKERS[place % len(_MARKERS)], "color": _COLOURS[place % len(_COLOURS)]}
 
 
 def _lines(axes: Axes, table: pl.DataFrame, models: Sequence[str], variants: Sequence[str] = ()) -> None:
@@ -108,10 +127,6 @@ def _lines(axes: Axes, table: pl.DataFrame, models: Sequence[str], variants: Seq
     for place, model in [*enumerate(models), *enumerate(variants)]:
         rows = table.filter(model=model).drop_nulls("mean")
         across = [bands.index(band) + 0.05 * (place - len(models) / 2) for band in rows["band"]]
-        style: dict[str, Any] = {
-            "marker": _MARKERS[place % len(_MARKERS)],
-            "color": _COLOURS[place % len(_COLOURS)],
-            "linestyle": "--" if model in variants else "-",
-        }
+        style = {**_style(place), "linestyle": "--" if model in variants else "-"}
         axes.errorbar(across, rows["mean"] * 100, _errors(rows), markersize=4, elinewidth=1, label=model, **style)
     axes.set_xticks(range(len(bands)), bands)

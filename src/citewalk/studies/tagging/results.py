@@ -1,6 +1,7 @@
 """An experiment's tables, from its counts. Papers are the cases, each with its counts summed over the repeats."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import product
 from typing import Any
@@ -63,6 +64,19 @@ def tables(outcome: Outcome, pairs: Sequence[tuple[str, str]], seed: int) -> dic
         parts["comparisons"].append(_comparisons(outcome, pairs, counts, resampled).select(*labels, pl.all()))
         parts["papers"].append(_papers(outcome, by_paper).select(*labels, pl.all()))
     return {name: pl.concat(frames) for name, frames in parts.items()}
+
+
+def f1_and_draws(outcome: Outcome, seed: int) -> Floats:
+    """By slice, scheme, arm and size: the F1, and then the F1 in each of the draws that `tables` makes."""
+    draws = statistics.Clusters(np.arange(len(outcome.papers)), seed)
+    by_paper = np.moveaxis(outcome.counts.sum(axis=4), 0, 3)
+    cases = by_paper.reshape(-1, *by_paper.shape[4:])
+    return np.column_stack([_f1(cases.sum(axis=1)), _resampled_f1(cases, draws)]).reshape(*by_paper.shape[:4], -1)
+
+
+def one_of_each_kind(notes: Iterable[str]) -> list[str]:
+    """Of the notes of several runs, those that differ in more than their figures and examples."""
+    return list({re.sub(r"\(.*\)|[\d,]+", "", note): note for note in notes}.values())
 
 
 def judged(comparisons: pl.DataFrame) -> pl.DataFrame:

@@ -1,0 +1,1 @@
+"""The study of the thesis' chapter 3: learning curves under each prior, within a genre and across genres."""
