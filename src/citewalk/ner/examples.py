@@ -1,35 +1,46 @@
 """Labelled documents as the tokens and spans that a CRF learns from."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, Self
+from functools import cached_property
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from citewalk.errors import CitewalkWarning, OptionError, abridged
+from citewalk.ner import sections
 from citewalk.ner.crf.design import Design
 from citewalk.ner.crf.objective import Problem
 from citewalk.ner.crf.spans import Spans, runs, tags_of, without_overlaps
+from citewalk.ner.features.frequencies import COUNTS_ONLY
 from citewalk.ner.features.templates import Family
 from citewalk.ner.features.vocabulary import Vocabulary
 from citewalk.ner.features.words import Words
 from citewalk.ner.settings import TrainSettings
+from citewalk.ner.snippets import Snippets, chosen_kinds, covered, united
+from citewalk.ner.structure import ABSTRACT, KINDS, Mask, Structure
 from citewalk.text.codes import Ids
-from citewalk.text.document import Document
-from citewalk.text.tokens import Tokens, is_blank
+from citewalk.text.document import Document, excerpt, gathered
+from citewalk.text.tokens import Offsets, Tokens, is_blank
 
 MOST_LABELS = 50
 MOST_CHARACTERS = 30_000_000
 _MANY = 0.01
 
-Mask = NDArray[np.bool_]
-
 
 class Hints(Protocol):
     def token_ranks(self, tokens: Tokens) -> Ids:
         """For each token, the best rank among its document's expected genes that it names, or 0."""
+
+
+class _Added(NamedTuple):
+    """What is learned beside the labelled text: snippets, and abstracts without their full text."""
+
+    tokens: Mask
+    names: Spans
+    papers: Ids  # of every token
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +52,7 @@ class Examples:
     is_labelled: Mask
     """For each token, whether `spans` tells the truth about it."""
     ranks: Ids | None
+    added: _Added
 
     @classmethod
     def of(
@@ -51,48 +63,116 @@ class Examples:
         hints: Hints | None = None,
         unlabelled: Sequence[Document] = (),
     ) -> Self:
-        tokens = Tokens.of(documents)
-        ranks = hints.token_ranks(tokens) if hints else None
-        return cls(Words(tokens), labels, gold_spans(tokens, labels), np.ones(len(tokens), np.bool_), ranks)
+        parts, kinds = sections.chosen_parts(settings.sections), chosen_kinds(settings.snippets)
+        if settings.freq not in (True, False, COUNTS_ONLY):
+            raise OptionError(f"freq is {settings.freq!r}; give True, False or {COUNTS_ONLY!r}")
+        documents, joined = sections.only_chosen(documents, parts), []
+        if settings.freq or settings.features == "freq" or kinds:
+            joined = sections.full_texts(documents, unlabelled)
+            documents = gathered([*documents, *joined])
+        tokens, joined_ids = Tokens.of(documents), set(map(id, joined))
+        words, structure, spans = Words(tokens), Structure(tokens), gold_spans(tokens, labels)
+        is_given = np.array([id(document) not in joined_ids for document in documents])[tokens.document_ids]
+        is_labelled = sections.labelled_tokens(structure, is_given, spans, parts) | covered(spans, len(tokens))
+        added = _Added(np.zeros(len(tokens), np.bool_), Spans.none(), structure.papers)
+        if kinds:
+            snippets = Snippets(words, structure, labels, spans, is_labelled)
+            added = _Added(*snippets.drawn(kinds, settings.dictionaries), structure.papers)
+        if settings.freq:
+            words, added = _with_bare_abstracts(words, structure, is_labelled, labels, added)
+            is_labelled = np.pad(is_labelled, (0, len(words.tokens) - len(tokens)))
+        return cls(words, labels, spans, is_labelled, hints.token_ranks(words.tokens) if hints else None, added)
 
     def vocabulary(self, families: Sequence[Family]) -> Vocabulary:
-        return Vocabulary.collect(families)
+        learned = self._learned(None)
+        return Vocabulary.collect(families, among=None if learned.all() else learned)
 
-    @property
+    @cached_property
+    def _names(self) -> Spans:
+        return united([self.spans, self.added.names])
+
+    @cached_property
     def sentence_bounds(self) -> NDArray[np.int64]:
         """No sentence ends inside a name."""
-        return np.setdiff1d(self.words.tokens.sentence_bounds, runs(self.spans.firsts + 1, self.spans.stops)[0])
+        return np.setdiff1d(self.words.tokens.sentence_bounds, runs(self._names.firsts + 1, self._names.stops)[0])
+
+    def _learned(self, among: Mask | None) -> Mask:
+        is_added, _, papers = self.added
+        if among is None:
+            return self.is_labelled | is_added
+        # What is added repeats its paper's labels, so it goes wherever any of them is held out.
+        return (self.is_labelled & among) | (is_added & ~np.isin(papers, papers[self.is_labelled & ~among]))
 
     def problem(self, design: Design, among: Mask | None = None) -> Problem:
-        """`design` is of all the tokens, and `among` keeps whole sentences."""
-        tags = tags_of(self.spans, len(self.words.tokens))
-        whole = Problem(design, self.sentence_bounds, tags, 4 * len(self.labels) + 1)
-        return whole if among is None else whole.where(among)
+        """`design` is of all the tokens, and `among` keeps whole sentences. Each snippet is a sequence of its own."""
+        learned, tags = self._learned(among), tags_of(self._names, len(self.words.tokens))
+        bounds = np.union1d(self.sentence_bounds, np.flatnonzero(np.diff(learned)) + 1)
+        whole = Problem(design, bounds, tags, 4 * len(self.labels) + 1)
+        return whole if learned.all() else whole.where(learned)
 
 
-def gold_spans(tokens: Tokens, labels: Sequence[str]) -> Spans:
-    """A mention that begins or ends inside a token takes the whole token."""
+def _with_bare_abstracts(
+    words: Words, structure: Structure, is_labelled: Mask, labels: Sequence[str], added: _Added
+) -> tuple[Words, _Added]:
+    """Each labelled abstract is learned again without its full text, or a bare one would seem to hold few names."""
+    tokens = structure.tokens
+    if not structure.has_full_text.any():
+        _warn(
+            "no paper has both an abstract and other text, so there are no frequencies across sections to learn; "
+            "give full texts, or the same papers' JATS with --unlabelled"
+        )
+    numbers = np.unique(tokens.document_ids[is_labelled & (structure.parts == ABSTRACT)])
+    numbers = numbers[structure.has_full_text[structure.paper_of_document[numbers]]]
+    if not len(numbers):
+        return words, added
+    bare = Tokens.of([excerpt(tokens.documents[number], KINDS["abstract"]) for number in numbers])
+    # The empty document keeps the last paper apart from its own abstract.
+    wider = Tokens.of([*tokens.documents, Document("", ""), *bare.documents])
+    names = _without_nesting(mention_spans(bare, labels)[0])
+    names = names._replace(firsts=names.firsts + len(tokens), stops=names.stops + len(tokens))
+    return Words(wider), _Added(
+        np.pad(added.tokens, (0, len(bare)), constant_values=True),
+        united([added.names, names]),
+        np.append(added.papers, structure.paper_of_document[numbers][bare.document_ids]),
+    )
+
+
+def mention_spans(tokens: Tokens, labels: Sequence[str]) -> tuple[Spans, Offsets, Offsets]:
+    """All of them, overlapping or not, and where each starts and ends in the text."""
     numbers = {label: number for number, label in enumerate(labels)}
     rows = {
         (origin + mention.start, origin + mention.end, numbers[mention.label])
         for document, origin in zip(tokens.documents, tokens.origins.tolist(), strict=False)
         for mention in document.mentions
     }
-    starts, ends, label_ids = np.array(sorted(rows), np.int64).T
-    spans = Spans(tokens.first_at(starts), np.searchsorted(tokens.starts, ends), label_ids, np.ones(len(rows)))
+    starts, ends, label_ids = np.array(sorted(rows), np.int64).reshape(-1, 3).T
+    return (
+        Spans(tokens.first_at(starts), np.searchsorted(tokens.starts, ends), label_ids, np.ones(len(rows))),
+        starts,
+        ends,
+    )
+
+
+def _without_nesting(spans: Spans) -> Spans:
+    return without_overlaps(spans, spans.stops - spans.firsts)
+
+
+def gold_spans(tokens: Tokens, labels: Sequence[str]) -> Spans:
+    """A mention that begins or ends inside a token takes the whole token."""
+    spans, starts, ends = mention_spans(tokens, labels)
     widened = np.flatnonzero((tokens.starts[spans.firsts] < starts) | (tokens.ends[spans.stops - 1] > ends))
-    if len(widened) > _MANY * len(rows):
+    if len(widened) > _MANY * len(starts):
         example = tokens.text[starts[widened[0]] : ends[widened[0]]]
         _warn(
-            f"{len(widened):,} of {len(rows):,} mentions are part of a word, and are learned as the whole word "
+            f"{len(widened):,} of {len(starts):,} mentions are part of a word, and are learned as the whole word "
             f"(first: {example!r})"
         )
-    kept = without_overlaps(spans, spans.stops - spans.firsts)
-    if len(kept.firsts) < len(rows):
+    kept = _without_nesting(spans)
+    if len(kept.firsts) < len(starts):
         lost = min(set(zip(*spans[:3], strict=True)) - set(zip(*kept[:3], strict=True)), default=None)
         first = lost[0] if lost else spans.firsts[np.argmin(np.diff(spans.firsts))]
         _warn(
-            f"{len(rows) - len(kept.firsts):,} of {len(rows):,} mentions overlap another and are left out, since "
+            f"{len(starts) - len(kept.firsts):,} of {len(starts):,} mentions overlap another and are left out, since "
             f"a token has one tag and the longest wins (first in {tokens.documents[tokens.document_ids[first]].id}); "
             "train a model for each --label to keep nested types"
         )
@@ -111,11 +191,12 @@ def check_mentions(documents: list[Document]) -> None:
                 raise OptionError(f"a mention in {document.id} has the label {mention.label!r}; give it a name")
 
 
-def checked_labels(documents: list[Document]) -> list[str]:
+def checked_labels(documents: list[Document], chosen_sections: Iterable[str] = ()) -> list[str]:
     if (size := sum(len(document.text) for document in documents)) > MOST_CHARACTERS:
         raise OptionError(f"the training text has {size:,} characters; give {MOST_CHARACTERS:,} at most")
     check_mentions(documents)
-    labels = sorted({mention.label for document in documents for mention in document.mentions})
+    learned = sections.only_chosen(documents, sections.chosen_parts(chosen_sections))
+    labels = sorted({mention.label for document in learned for mention in document.mentions})
     if not labels:
         cause = f"none of the {len(documents):,} documents has a mention" if documents else "there are no documents"
         raise OptionError(f"{cause}, so there is nothing to learn; give a labelled corpus")

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from citewalk.ner.crf.design import Block, Design, Entries
 from citewalk.ner.features.templates import Family, Template, Values
@@ -17,17 +18,22 @@ class Vocabulary:
         """The columns `template` and `value`, with a row for each feature and each template's rows together."""
 
     @classmethod
-    def collect(cls, families: Sequence[Family], least_own: int = 2) -> "Vocabulary":
-        """All features, but for the tokens' own that are rarer than `least_own`: those are many, and add little."""
+    def collect(
+        cls, families: Sequence[Family], least_own: int = 2, among: NDArray[np.bool_] | None = None
+    ) -> "Vocabulary":
+        """All features of the tokens `among`, but for their own that are rarer than `least_own`: those add little."""
         tables = []
         for family in families:
-            rows = family.row_of_token
-            uses = None if rows is None else np.bincount(rows, minlength=family.row_count)
+            rows, is_used = family.row_of_token, among
+            if rows is not None:
+                is_used = np.bincount(rows if among is None else rows[among], minlength=family.row_count) > 0
             for template in family.templates:
-                index = CodeIndex(template.values.codes)
-                counts = np.bincount(index.ids, None if uses is None else uses[_rows(template)])
-                values = template.values.spell(index.firsts[counts >= (least_own if uses is None else 1)])
-                tables.append(pl.DataFrame({"value": values}).select(template=pl.lit(template.name), value="value"))
+                values = template.values
+                if is_used is not None:
+                    values = values.at(np.flatnonzero(is_used[_rows(template)]))
+                index = CodeIndex(values.codes)
+                spelled = values.spell(index.firsts[np.bincount(index.ids) >= (least_own if rows is None else 1)])
+                tables.append(pl.DataFrame({"value": spelled}).select(template=pl.lit(template.name), value="value"))
         return cls(pl.concat(tables, rechunk=True))
 
     def __len__(self) -> int:

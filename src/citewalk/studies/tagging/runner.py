@@ -14,7 +14,7 @@ import numpy as np
 from citewalk.errors import CitewalkWarning
 from citewalk.graph.walks.threads import Workers
 from citewalk.ner import scoring
-from citewalk.ner.settings import TrainOptions
+from citewalk.ner.settings import THRESHOLD, TrainOptions
 from citewalk.ner.tagger import GraphLike, Tagger
 from citewalk.studies.tagging.design import Split
 from citewalk.studies.tagging.papers import Papers, documents_of
@@ -47,13 +47,19 @@ def everything(document: Document, mention: Mention) -> bool:
 
 
 def train_and_tag(
-    training: list[Document], test: list[Document], graph: GraphLike | None = None, **options: Unpack[TrainOptions]
+    training: list[Document],
+    test: list[Document],
+    graph: GraphLike | None = None,
+    *,
+    threshold: float = THRESHOLD,
+    **options: Unpack[TrainOptions],
 ) -> Iterable[Document]:
     """The usual work of an arm. A small training set may have no mention, and then nothing is found."""
     if not any(document.mentions for document in training):
         return test
     settings: TrainOptions = {**SETTINGS, **options}
-    return Tagger.train(training, graph=graph, threads=1, **settings).tag(test, graph, hide_later=True, threads=1)
+    tagger = Tagger.train(training, graph=graph, threads=1, **settings)
+    return tagger.tag(test, graph, threshold=threshold, hide_later=True, threads=1)
 
 
 def cross_validate(
