@@ -23,6 +23,9 @@ from citewalk.errors import (
 
 if TYPE_CHECKING:
     from citewalk.api import Graph, open, read_list
+    from citewalk.experiments.priors import priors_experiment
+    from citewalk.experiments.settings import settings_experiment
+    from citewalk.experiments.structure import structure_experiment
     from citewalk.graph.bibliography import Reference
     from citewalk.graph.stores.base import Rows
     from citewalk.graph.walks.options import WalkOptions
@@ -37,6 +40,7 @@ if TYPE_CHECKING:
     from citewalk.predict.turned import Expert, Reading
     from citewalk.queries.library import named_queries
     from citewalk.report.references import to_bibtex, to_ris
+    from citewalk.studies.comparison import Comparison, compare_taggers
     from citewalk.studies.evaluation import Evaluation
     from citewalk.studies.own_rankers import OwnRanker, Past
     from citewalk.studies.tagging.results import Experiment
@@ -47,6 +51,7 @@ __all__ = [
     "AmbiguousNameError",
     "CitewalkError",
     "CitewalkWarning",
+    "Comparison",
     "Document",
     "Evaluation",
     "Experiment",
@@ -73,13 +78,17 @@ __all__ = [
     "TooLittleHistoryError",
     "UnknownNameError",
     "WalkOptions",
+    "compare_taggers",
     "named_queries",
     "open",
+    "priors_experiment",
     "read_corpus",
     "read_dictionary",
     "read_documents",
     "read_list",
     "select_labels",
+    "settings_experiment",
+    "structure_experiment",
     "to_bibtex",
     "to_ris",
     "write_documents",
@@ -87,6 +96,9 @@ __all__ = [
 
 _MODULES = {
     "api": ("Graph", "open", "read_list"),
+    "experiments.priors": ("priors_experiment",),
+    "experiments.settings": ("settings_experiment",),
+    "experiments.structure": ("structure_experiment",),
     "graph.bibliography": ("Reference",),
     "graph.stores.base": ("Rows",),
     "graph.walks.options": ("WalkOptions",),
@@ -101,6 +113,7 @@ _MODULES = {
     "predict.turned": ("Expert", "Reading"),
     "queries.library": ("named_queries",),
     "report.references": ("to_bibtex", "to_ris"),
+    "studies.comparison": ("Comparison", "compare_taggers"),
     "studies.evaluation": ("Evaluation",),
     "studies.own_rankers": ("OwnRanker", "Past"),
     "studies.tagging.results": ("Experiment",),

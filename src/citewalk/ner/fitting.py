@@ -17,7 +17,7 @@ from citewalk.ner.crf.optimiser import Optimum, Prior, Stop
 from citewalk.ner.crf.spans import Decoder, Spans
 from citewalk.ner.examples import Examples
 from citewalk.ner.features.extractor import Extractor
-from citewalk.ner.features.vocabulary import Vocabulary
+from citewalk.ner.features.vocabulary import OTHER, Vocabulary
 from citewalk.ner.settings import TrainSettings
 from citewalk.text.codes import Ids
 
@@ -34,9 +34,9 @@ class Effort(NamedTuple):
     def of(cls, settings: TrainSettings, workers: Workers, stage: str) -> Self:
         return cls(Stop(settings.tolerance, settings.max_iterations), workers.count, partial(workers.progress, stage))
 
-    def step(self, number: int, count: int) -> "Effort":
-        """Reports as one of several."""
-        return self._replace(report=lambda share: self.report((number + share) / count))
+    def steps(self, done: int, count: int, total: int) -> "Effort":
+        """Reports as the next `count` of a `total` of steps."""
+        return self._replace(report=lambda share: self.report((done + share * count) / total))
 
 
 class Fit(NamedTuple):
@@ -68,11 +68,14 @@ class Posed:
 
     @classmethod
     def together(
-        cls, domains: Sequence[Examples], extractor: Extractor, known: Sequence[Vocabulary] = ()
+        cls, domains: Sequence[Examples], extractor: Extractor, known: Sequence[Vocabulary] = (), others: bool = False
     ) -> list[Self]:
-        """With one vocabulary, which has the `known` features too."""
+        """With one vocabulary, which has the `known` features too, and with `others` each template's OTHER."""
         families = [extractor.families(domain.words, domain.ranks) for domain in domains]
-        vocabulary = united([*known, *map(Examples.vocabulary, domains, families)])
+        parts = [*known, *map(Examples.vocabulary, domains, families)]
+        if others:
+            parts += [Vocabulary(part.names.select(pl.col("template").unique(), value=pl.lit(OTHER))) for part in parts]
+        vocabulary = _united(parts)
         return [
             cls(domain, extractor, vocabulary, vocabulary.design(own, len(domain.words.tokens)))
             for domain, own in zip(domains, families, strict=True)
@@ -108,7 +111,7 @@ class Posed:
         for fold in np.unique(folds[examples.is_labelled]).tolist() if self.can_hold_out else ():
             rest, is_tested = examples.problem(self.design, folds != fold), (folds == fold) & examples.is_labelled
             for number, learner in enumerate(learners):
-                step = effort._replace(stop=_FOLD_STOP).step(fold * len(learners) + number, _FOLDS * len(learners))
+                step = effort._replace(stop=_FOLD_STOP).steps(fold * len(learners) + number, 1, _FOLDS * len(learners))
                 states, transitions = learner(rest, step).weights
                 spans = chain_spans(examples.words.tokens, self.design.scores(states), Decoder(transitions))
                 found[number].append(spans.where(is_tested[spans.firsts]))
@@ -116,7 +119,7 @@ class Posed:
         return [spans.where(np.argsort(spans.firsts, kind="stable")) for spans in joined]
 
 
-def united(vocabularies: Sequence[Vocabulary]) -> Vocabulary:
+def _united(vocabularies: Sequence[Vocabulary]) -> Vocabulary:
     if len(vocabularies) == 1:
         return vocabularies[0]
     names = pl.concat([vocabulary.names for vocabulary in vocabularies]).unique(maintain_order=True)

@@ -10,10 +10,10 @@ from citewalk.errors import OptionError
 VARIANCES = {"rich": 0.5, "thesis": 2.0, "freq": 2.0}
 """The sets of features, each with its default prior."""
 ENGINES = ("native", "crfsuite")
+MODEL_PRIORS = ("hier", "chelba")
 JOINT_PRIORS = ("cat", "daume", "hier-exact")
 """These learn from the sources' text, and not from their models."""
-PRIORS = ("gauss", "chelba", "hier", *JOINT_PRIORS)
-_STRENGTHS = (1 / 16, 1 / 4, 1.0)
+PRIORS = ("gauss", *MODEL_PRIORS, *JOINT_PRIORS)
 THRESHOLD = 0.3
 LOWEST_THRESHOLD = 0.01
 
@@ -29,10 +29,12 @@ class TrainOptions(TypedDict, total=False):
     """Of the Gaussian prior on each weight. A smaller one suits noisier labels, or keeps nearer to a source."""
     prior: str | None
     """How to use the sources: one of `PRIORS`. By default, cross-validation on the target chooses."""
+    trust: float | None
+    """With `hier` and `chelba`, the share of the source's weights that the prior is around. Theirs is 1."""
     keep_leaves: bool
     """False reads the hierarchical priors to the letter: only classes of features transfer, and no single one."""
     min_leaves: int
-    """The M of `hier`: a class with this many source weights or fewer backs off to its parent."""
+    """The M of `hier`: a class with this many source features or fewer backs off to its parent."""
     rescore: bool
     """With rich features and enough mentions, learn a second model that judges each whole span."""
     freq: bool
@@ -56,6 +58,7 @@ class TrainSettings:
     dictionaries: Mapping[str, Iterable[str]] = field(default_factory=dict)
     variance: float | None = None
     prior: str | None = None
+    trust: float | None = None
     keep_leaves: bool = True
     min_leaves: int = 100
     rescore: bool = True
@@ -76,6 +79,10 @@ class TrainSettings:
                 raise OptionError(f"there is no {noun} {given!r}; choose from {', '.join(choices)}")
         if not 1e-4 <= self.prior_variance <= 1e4:
             raise OptionError(f"variance is {self.variance}; give 0.0001 to 10,000")
+        if self.trust is not None and not 0 < self.trust <= 1:
+            raise OptionError(f"trust is {self.trust}; give over 0, up to 1")
+        if self.trust is not None and self.prior not in (None, *MODEL_PRIORS):
+            raise OptionError(f"the prior {self.prior} has no trust to set; leave it out, or use --prior hier")
         if not 1 <= self.min_leaves < math.inf:
             raise OptionError(f"the least number of leaves is {self.min_leaves}; give 1 or more")
         if not 0 <= self.l1 < math.inf:
@@ -93,15 +100,3 @@ class TrainSettings:
     @property
     def prior_variance(self) -> float:
         return VARIANCES[self.features] if self.variance is None else self.variance
-
-    def trials(self, has_sources: bool, has_their_text: bool) -> list[tuple[str, float]]:
-        """Each prior and variance to choose from."""
-        if self.prior or not has_sources:
-            return [(self.prior or "gauss", self.prior_variance)]
-        variances = [self.variance] if self.variance else [self.prior_variance * share for share in _STRENGTHS]
-        joint = ("cat", "daume") if has_their_text else ()
-        return [
-            ("gauss", self.prior_variance),
-            *((prior, variance) for prior in ("hier", "chelba") for variance in variances),
-            *((prior, self.prior_variance) for prior in joint),
-        ]

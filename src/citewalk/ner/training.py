@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -45,64 +44,66 @@ def train(
     labels, more = checked_labels(documents), _first_of(unlabelled)
     workers.progress("Asking the graph about the authors" if hints else "Reading the labels", 0.0)
     examples = Examples.of(documents, labels, settings, hints, more)
-    tokens, extractor = examples.words.tokens, make_extractor(examples.words, settings, more, workers)
-    methods, transfer = [], None
-    for prior, variance in settings.trials(bool(sources), not models_of(sources)):
-        if prior == "gauss":
-            workers.progress("Collecting features", 0.0)
-            methods.append(Method(prior, variance, Posed.together([examples], extractor)[0], gaussian(variance)))
-            continue
-        if transfer is None:
-            texts = [document for source in sources if isinstance(source.content, list) for document in source.content]
-            wider = (
-                make_extractor(examples.words, settings, [*more, *texts], workers)
-                if texts and extractor.is_rich
-                else extractor
-            )
-            sketch = partial(train, settings=_SKETCH, hints=None, unlabelled=(), workers=workers)
-            transfer = Transfer(examples, wider, sources, settings, hints, workers, sketch)
-        methods.append(Method(prior, variance, transfer.target, transfer.learner(prior, 1.0, variance)))
-
-    method, held_out, trials = methods[0], None, []
-    if len(methods) > 1:
+    methods, transfer = _methods(examples, more, sources, settings, hints, workers)
+    method, trials = methods[0], []
+    if len(methods) > 1 and method.posed.can_hold_out:
         for source in sources:
-            warn_if_shared(source, tokens)
+            warn_if_shared(source, examples.words.tokens)
         trials = choice.tried(methods, Effort.of(settings, workers, "Choosing a prior by cross-validation"))
-        method, held_out, _ = choice.best(trials)
-    rescorer = _rescorer(method, held_out, settings, workers)
+        method = trials[0].method
+    elif len(methods) > 1:
+        raise OptionError("one sentence is too little to choose a prior by; label more, or give --prior hier")
+    posed, rescorer = method.posed, _rescorer(method, trials[0].spans if trials else None, settings, workers)
     learner = method.learner if settings.engine == "native" else partial(_fit_by_crfsuite, settings, workers)
-    (states, transitions), optimum = learner(method.posed.problem, Effort.of(settings, workers, "Training"))
+    (states, transitions), optimum = learner(posed.problem, Effort.of(settings, workers, "Training"))
     features, tags = np.nonzero(states)
     weights = pl.DataFrame({"feature": features, "tag": tags, "weight": states[features, tags]})
     if weights.is_empty() and settings.l1:
         raise OptionError(f"with an L1 penalty of {settings.l1:g}, no feature keeps a weight; lower --l1")
     if not optimum.converged:
         _warn(f"training did not converge in {optimum.iterations:,} iterations; raise --max-iterations")
-
-    facts: dict[str, Any] = {name: value for name, value in vars(settings).items() if name != "dictionaries"}
-    facts |= {"prior": method.prior, "variance": method.variance, "rescore": rescorer is not None}
-    facts |= {"sections": list(settings.sections), "sources": transfer.facts(method.prior) if transfer else []}
-    facts["trials"] = [{"prior": t.method.prior, "variance": t.method.variance, "f1": t.f1} for t in trials]
-    facts |= {
+    facts = {name: value for name, value in vars(settings).items() if name != "dictionaries"} | {
+        **method.recipe._asdict(),
+        "freq": posed.extractor.freq,
+        "sections": list(settings.sections),
+        "rescore": rescorer is not None,
+        "sources": transfer.facts(method.recipe.prior) if transfer else [],
+        "trials": [trial.method.recipe._asdict() | {"f1": trial.f1} for trial in trials],
         "documents": len(documents),
         "tokens": int(examples.is_labelled.sum()),
         "mentions": len(examples.spans.firsts),
+        **{name: getattr(optimum, name) for name in ("objective", "iterations", "converged")},
     }
-    facts |= {"objective": optimum.objective, "iterations": optimum.iterations, "converged": optimum.converged}
-    seen = [fingerprints(tokens).select("digest", "paper")]
-    seen += [source.fingerprints for source in sources if method.prior != "gauss"]
-    posed = method.posed
+    learned_from = [source.fingerprints for source in sources if method.recipe.prior != "gauss"]
+    seen = pl.concat([fingerprints(examples.words.tokens).select("digest", "paper"), *learned_from])
     return Model(
-        labels,
-        posed.extractor,
-        hints is not None,
-        posed.vocabulary,
-        weights,
-        transitions,
-        rescorer,
-        pl.concat(seen),
-        facts,
+        labels, posed.extractor, hints is not None, posed.vocabulary, weights, transitions, rescorer, seen, facts
     )
+
+
+def _methods(
+    examples: Examples,
+    more: Sequence[Document],
+    sources: Sequence[Source],
+    settings: TrainSettings,
+    hints: Hints | None,
+    workers: Workers,
+) -> tuple[list[Method], Transfer | None]:
+    """The ways to learn that the settings leave open. Without transfer, the sources change nothing at all."""
+    extractor, methods, transfer = make_extractor(examples.words, settings, more, workers), [], None
+    for recipe in choice.recipes(settings, bool(sources), not models_of(sources)):
+        if recipe.prior == "gauss":
+            workers.progress("Collecting features", 0.0)
+            methods.append(Method(recipe, Posed.together([examples], extractor)[0], gaussian(recipe.variance)))
+            continue
+        if transfer is None:
+            texts = [document for source in sources if isinstance(source.content, list) for document in source.content]
+            if texts and extractor.is_rich:
+                extractor = make_extractor(examples.words, settings, [*more, *texts], workers)
+            sketch = partial(train, settings=_SKETCH, hints=None, unlabelled=(), workers=workers)
+            transfer = Transfer(examples, extractor, sources, settings, hints, workers, sketch)
+        methods.append(Method(recipe, transfer.target, transfer.learner(*recipe)))
+    return methods, transfer
 
 
 def make_extractor(words: Words, settings: TrainSettings, more: Sequence[Document], workers: Workers) -> Extractor:

@@ -6,7 +6,7 @@ import typer
 from typer.core import TyperGroup
 
 import citewalk
-from citewalk.cli.experiments import graph
+from citewalk.cli.experiments import graph, priors, settings, structure
 
 
 class _Studies(TyperGroup):
@@ -21,4 +21,7 @@ app = typer.Typer(
 )
 
 
+app.command("settings")(settings.run)
+app.command("priors")(priors.run)
+app.command("structure")(structure.run)
 app.command("graph")(graph.run)

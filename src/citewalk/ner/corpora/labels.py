@@ -16,7 +16,7 @@ def select_labels(documents: Iterable[Document], labels: Sequence[str]) -> list[
     if not labels:
         return documents
     counts = Counter(mention.label for document in documents for mention in document.mentions)
-    return _renamed(documents, _new_names([labels] if isinstance(labels, str) else labels, counts))
+    return renamed(documents, new_names([labels] if isinstance(labels, str) else labels, counts))
 
 
 def as_labelled_by(documents: list[Document], labels: Sequence[str]) -> list[Document]:
@@ -40,10 +40,10 @@ def as_labelled_by(documents: list[Document], labels: Sequence[str]) -> list[Doc
         remark = f"not scored, since the model has no such label: {abridged(others)}" if others else ""
     if remark:
         warnings.warn(remark, CitewalkWarning, stacklevel=3)
-    return _renamed(documents, names)
+    return renamed(documents, names)
 
 
-def _renamed(documents: list[Document], names: dict[str, str]) -> list[Document]:
+def renamed(documents: list[Document], names: dict[str, str]) -> list[Document]:
     def selected(mentions: Sequence[Mention]) -> list[Mention]:
         return in_order(Mention(*kept[:2], names[kept.label], *kept[3:]) for kept in mentions if kept.label in names)
 
@@ -53,10 +53,10 @@ def _renamed(documents: list[Document], names: dict[str, str]) -> list[Document]
     ]
 
 
-def _new_names(choices: Sequence[str], counts: Counter[str]) -> dict[str, str]:
+def new_names(choices: Sequence[str], counts: Counter[str]) -> dict[str, str]:
     """A new name wins over a plain choice of the same type."""
     kept: dict[str, str] = {}
-    renamed: dict[str, str] = {}
+    changed: dict[str, str] = {}
     for choice in choices:
         new, equals, patterns = ("", "", choice) if choice in counts else choice.rpartition("=")
         if equals and not (new := new.strip()):
@@ -65,9 +65,9 @@ def _new_names(choices: Sequence[str], counts: Counter[str]) -> dict[str, str]:
             for label in _matching(pattern.strip(), counts):
                 if not new:
                     kept[label] = label
-                elif renamed.setdefault(label, new) != new:
-                    raise OptionError(f"the type {label} is renamed both {renamed[label]} and {new}; choose one")
-    return kept | renamed
+                elif changed.setdefault(label, new) != new:
+                    raise OptionError(f"the type {label} is renamed both {changed[label]} and {new}; choose one")
+    return kept | changed
 
 
 def _matching(pattern: str, counts: Counter[str]) -> list[str]:

@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 
 from citewalk.ner.crf.design import Block, Design, Entries
 from citewalk.ner.features.templates import Family, Template, Values
-from citewalk.text.codes import CodeIndex, Ids
+from citewalk.text.codes import ABSENT, CodeIndex, Ids
+
+OTHER = "<other>"
+"""A template with this value gives it to all the values that it lacks. No token is spelled so."""
 
 
 class Vocabulary:
@@ -53,7 +56,14 @@ class Vocabulary:
     def _entries(self, template: Template) -> Entries:
         first, index = self._indexes[template.name]
         found = index.find(template.values.codes, first)
+        if template.name in self.others:
+            found[found == ABSENT] = self.others[template.name]
         return Entries(_rows(template), found, np.full(len(found), template.strengths, np.float32))
+
+    @cached_property
+    def others(self) -> dict[str, int]:
+        """The templates that have the value OTHER, and that feature's number."""
+        return dict(self.names.with_row_index().filter(value=OTHER).select("template", "index").iter_rows())
 
     @cached_property
     def _indexes(self) -> dict[str, tuple[int, CodeIndex]]:

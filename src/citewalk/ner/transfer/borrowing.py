@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from citewalk.ner.crf.kernels import table_of
+from citewalk.ner.crf.kernels import new_table
 from citewalk.ner.crf.objective import Weights
 from citewalk.ner.features.clusters import Clusters
 from citewalk.ner.features.extractor import Extractor
@@ -42,16 +42,17 @@ def borrowed(
     model: Model, names: Vocabulary, vocabulary: Vocabulary, pairs: Mapping[str, str], labels: Sequence[str]
 ) -> Weights:
     """The weights of the labels that `pairs` renames. `names` are the model's features as `vocabulary` has them."""
-    count, new_tags = 4 * len(labels) + 1, np.full(len(model.transitions), -1)
-    new_tags[0] = 0
-    for old, new in pairs.items():
-        new_tags[4 * model.labels.index(old) + np.arange(1, 5)] = 4 * labels.index(new) + np.arange(1, 5)
-    rows = names.names.join(vocabulary.names.with_row_index(), ["template", "value"], "left", maintain_order="left")
-    features, tags, weights = (column.to_numpy() for column in model.weights)
-    kept, old_tags = new_tags[tags] >= 0, np.flatnonzero(new_tags >= 0)
-    states = table_of(
-        len(vocabulary), count, rows["index"].to_numpy()[features[kept]], new_tags[tags[kept]], weights[kept]
+    renamings = [(model.labels.index(old), labels.index(new)) for old, new in pairs.items()]
+    old_tags, new_tags = np.array(
+        [(0, 0), *((4 * old + n, 4 * new + n) for old, new in renamings for n in range(1, 5))]
+    ).T
+    joined = vocabulary.names.join(names.names.with_row_index(), ["template", "value"], "left", maintain_order="left")
+    rows = joined["index"].fill_null(
+        joined["template"].replace_strict(names.others, default=None, return_dtype=pl.UInt32)
     )
-    transitions = np.zeros((count, count), np.float32)
-    transitions[np.ix_(new_tags[old_tags], new_tags[old_tags])] = model.transitions[np.ix_(old_tags, old_tags)]
+    count = 4 * len(labels) + 1
+    states, transitions = new_table(len(vocabulary), count), np.zeros((count, count), np.float32)
+    new_rows, old_rows = rows.is_not_null().arg_true().to_numpy(), rows.drop_nulls().to_numpy()
+    states[np.ix_(new_rows, new_tags)] = model.table[np.ix_(old_rows, old_tags)]
+    transitions[np.ix_(new_tags, new_tags)] = model.transitions[np.ix_(old_tags, old_tags)]
     return Weights(states, transitions)

@@ -6,13 +6,13 @@ from functools import cached_property, partial
 from typing import Any
 
 from citewalk.graph.walks.threads import Workers
-from citewalk.ner.corpora.labels import _renamed as renamed
+from citewalk.ner.corpora.labels import renamed
 from citewalk.ner.crf.objective import Weights
 from citewalk.ner.examples import Examples, Hints
 from citewalk.ner.features.extractor import Extractor
 from citewalk.ner.fitting import Effort, Learner, Posed, gaussian
 from citewalk.ner.model import Model
-from citewalk.ner.settings import VARIANCES, TrainSettings
+from citewalk.ner.settings import MODEL_PRIORS, VARIANCES, TrainSettings
 from citewalk.ner.transfer import borrowing, labels, priors
 from citewalk.ner.transfer.joint import Joint
 from citewalk.ner.transfer.sources import Source, models_of
@@ -42,7 +42,8 @@ class Transfer:
         ]
         workers.progress("Collecting the sources' features", 0.0)
         extractor, self._names = borrowing.merged(extractor, models_of(sources))
-        self.target, *self._corpora = Posed.together([target, *corpora], extractor, self._names)
+        others = settings.prior == "hier-exact"  # there a feature that no domain has seen is around its class' mean
+        self.target, *self._corpora = Posed.together([target, *corpora], extractor, self._names, others)
         self._shares: list[float] | None = None
 
     def learner(self, prior: str, trust: float, variance: float) -> Learner:
@@ -58,11 +59,11 @@ class Transfer:
             "hier-exact": (usual if keep_leaves else None, variance),
         }[prior]
         tree = self._tree if prior == "hier-exact" else None
-        start = self._blend if self._shares else None
-        return Joint([corpus.problem for corpus in self._corpora], shared, own, tree, start).fit
+        guess = self._blend if self._shares else None  # only if another prior has paid for it
+        return Joint([corpus.problem for corpus in self._corpora], shared, own, tree, guess).fit
 
     def facts(self, prior: str) -> list[dict[str, Any]]:
-        shares = self._shares if self._shares and prior in ("chelba", "hier") else [None] * len(self._sources)
+        shares = self._shares if self._shares and prior in MODEL_PRIORS else [None] * len(self._sources)
         return [
             source.facts() | {"labels": pairs, "share": share}
             for source, pairs, share in zip(self._sources, self._pairs, shares, strict=True)

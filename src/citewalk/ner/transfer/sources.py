@@ -10,8 +10,7 @@ from typing import Any
 import polars as pl
 
 from citewalk.errors import CitewalkWarning, OptionError, abridged
-from citewalk.ner.corpora.labels import _new_names as new_names
-from citewalk.ner.corpora.labels import _renamed as renamed
+from citewalk.ner.corpora.labels import new_names, renamed
 from citewalk.ner.examples import checked_labels
 from citewalk.ner.fingerprints import fingerprints, seen_among
 from citewalk.ner.model import Model
@@ -79,6 +78,8 @@ def check(sources: Sequence[Source], settings: TrainSettings, has_graph: bool) -
     """Fail before the long work."""
     if not sources and settings.prior not in (None, "gauss"):
         raise OptionError(f"the prior {settings.prior} needs something to learn from; add --source MODEL_OR_CORPUS")
+    if not sources and settings.trust is not None:
+        raise OptionError("there is no source to trust; add --source MODEL_OR_CORPUS")
     if len(sources) > MOST_SOURCES:
         raise OptionError(f"there are {len(sources)} sources; give {MOST_SOURCES} at most, or join some corpora")
     if sources and settings.engine != "native":

@@ -58,8 +58,9 @@ class Tree:
 class Hyperparameters:
     """The z of equation 3.3: each is the mean of its parent and its children. The root's parent is 0."""
 
-    def __init__(self, tree: Tree, places: NDArray[np.intp], tag_count: int) -> None:
-        self._tree, self._places, self._tag_count = tree, places, tag_count
+    def __init__(self, tree: Tree, features: NDArray[np.intp], tags: NDArray[np.intp], tag_count: int) -> None:
+        """Of the weights that have these features and tags."""
+        self._tree, self._places, self._tag_count = tree, tree.places(features, tags, tag_count), tag_count
 
     @cached_property
     def _inverses(self) -> Floats:
@@ -74,6 +75,10 @@ class Hyperparameters:
         """Nodes by tags."""
         sums = self._tree.child_sums(self._places, weights, self._tag_count)
         return np.asarray(np.einsum("tij,jt->it", self._inverses, sums))
+
+    def of_features(self, weights: NDArray[np.floating]) -> Floats:
+        """Features by tags."""
+        return self.at_nodes(weights)[self._tree.parent_of_leaf]
 
     def of_parents(self, weights: NDArray[np.floating]) -> NDArray[np.float32]:
         """For each weight."""
