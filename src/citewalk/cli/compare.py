@@ -1,21 +1,21 @@
 """`ner compare`."""
 
-from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import citewalk
-from citewalk.cli.messages import ProgressDisplay, note, printable
-from citewalk.cli.options import Db, Format, Labels, Output, Threads
+from citewalk.cli.messages import note, printable
+from citewalk.cli.options import Db, Format, Labels, Model, Output, Threads, Threshold
+from citewalk.cli.working import working
 
 if TYPE_CHECKING:
     import polars as pl
 
 
 def compare(
-    first: Annotated[Path, typer.Argument(metavar="MODEL", readable=False, help="A model from `ner train`.")],
+    first: Model,
     second: Annotated[Path, typer.Argument(metavar="MODEL", readable=False, help="Another.")],
     inputs: Annotated[
         list[Path], typer.Argument(metavar="INPUT...", readable=False, help="Any text that `ner tag` reads.")
@@ -27,7 +27,7 @@ def compare(
     ] = None,
     gold: Annotated[bool, typer.Option("--gold", help="Let the inputs' own labels judge.")] = False,
     label: Labels = None,
-    threshold: Annotated[float, typer.Option(help="The least confidence of a mention, for both models.")] = 0.3,
+    threshold: Threshold = 0.3,
     threads: Threads = None,
     db: Db = None,
     form: Output = Format.TABLE,
@@ -38,10 +38,7 @@ def compare(
     if gold and judgments:
         raise citewalk.OptionError("there are two judges; give --judgments or --gold, and not both")
     one, other = citewalk.Tagger.load(first), citewalk.Tagger.load(second)
-    with (
-        closing(ProgressDisplay()) as progress,
-        citewalk.open(db, progress=progress) if one.uses_graph or other.uses_graph else nullcontext() as graph,
-    ):
+    with working(db, one.uses_graph or other.uses_graph) as (progress, graph):
         read = citewalk.read_corpus if gold else citewalk.read_documents
         comparison = citewalk.compare_taggers(
             one,

@@ -11,7 +11,7 @@ import typer
 import citewalk
 from citewalk.cli import compare, experiments, link
 from citewalk.cli.messages import note
-from citewalk.cli.options import Corpora, Db, Format, Labels, Output, Threads
+from citewalk.cli.options import Corpora, Db, Format, Labels, Model, Output, Threads, Threshold
 from citewalk.cli.train import train
 from citewalk.cli.working import working
 
@@ -27,8 +27,6 @@ class TaggedFormat(StrEnum):
     HTML = "html"
 
 
-Model = Annotated[Path, typer.Argument(metavar="MODEL", readable=False, help="A model from `ner train`.")]
-Threshold = Annotated[float, typer.Option(help="The least confidence of a mention. Lower finds more.")]
 BestPath = Annotated[
     bool, typer.Option("--viterbi", help="Take each sentence's likeliest tags, and ignore --threshold.")
 ]

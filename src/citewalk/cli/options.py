@@ -31,6 +31,8 @@ Db = Annotated[
 Output = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to write the result.")]
 Before = Annotated[int | None, typer.Option(metavar="YEAR", help="Use only what is dated earlier.")]
 Threads = Annotated[int | None, typer.Option(help="For long work. Default: one a core, up to 8.")]
+Model = Annotated[Path, typer.Argument(metavar="MODEL", readable=False, help="A model from `ner train`.")]
+Threshold = Annotated[float, typer.Option(help="The least confidence of a mention. Lower finds more.")]
 Corpora = Annotated[
     list[Path] | None,
     typer.Argument(metavar="CORPUS...", readable=False, help="Labelled files, folders or archives."),

@@ -73,8 +73,8 @@ class Tagger:
         if "features" not in options and (models := models_of(domains)):
             settings = replace(settings, features=models[0].extractor.features)
         hints = graph.expectations(hide_later=True) if graph else None
-        labelled = list(_as_documents(documents))
-        tagger = cls(training.train(labelled, settings, hints, _as_documents(unlabelled), workers, domains))
+        labelled = list(as_documents(documents))
+        tagger = cls(training.train(labelled, settings, hints, as_documents(unlabelled), workers, domains))
         if out is not None:
             tagger.save(out)
         return tagger
@@ -99,6 +99,11 @@ class Tagger:
     def training(self) -> dict[str, Any]:
         """The settings, the size of the training set, and how the optimiser ended."""
         return dict(self._model.training)
+
+    @property
+    def fingerprints(self) -> pl.DataFrame:
+        """Digests of the text that it has learned from, and the papers' ids."""
+        return self._model.documents
 
     def weights(self) -> pl.DataFrame:
         """The CRF's, as the columns `feature`, `tag` and `weight`."""
@@ -127,7 +132,7 @@ class Tagger:
         if self.uses_graph and graph is None:
             raise OptionError("this tagger was trained with graph features; give it a graph")
         hints = graph.expectations(hide_later) if graph and self.uses_graph else None
-        return self._tagged(_as_documents(documents), hints, threshold, Workers(threads))
+        return self._tagged(as_documents(documents), hints, threshold, Workers(threads))
 
     def _tagged(
         self, documents: Iterable[Document], hints: Hints | None, threshold: float | None, workers: Workers
@@ -148,10 +153,10 @@ class Tagger:
         threads: int | None = None,
     ) -> pl.DataFrame:
         """Precision, recall and F1 against the documents' mentions, by scheme and label."""
-        gold = list(_as_documents(documents))
+        gold = list(as_documents(documents))
         check_mentions(gold)
         gold = as_labelled_by(gold, self.labels)
-        warn_if_seen(Tokens.of(gold), self._model.documents)
+        warn_if_seen(Tokens.of(gold), self.fingerprints)
         found = self.tag(gold, graph, threshold=threshold, hide_later=True, threads=threads)
         return scoring.score(gold, list(found))
 
@@ -169,10 +174,10 @@ def _as_sources(given: Sources, progress: Progress) -> Iterator[Source]:
             content = model_file.load(path) if model_file.is_model(path) else read_corpus(path, (), progress)
             yield Source(path.name or str(path), content)
         else:
-            yield Source(f"source {number}", item._model if isinstance(item, Tagger) else list(_as_documents(item)))
+            yield Source(f"source {number}", item._model if isinstance(item, Tagger) else list(as_documents(item)))
 
 
-def _as_documents(given: Texts) -> Iterator[Document]:
+def as_documents(given: Texts) -> Iterator[Document]:
     is_one = isinstance(given, str | Document) or not isinstance(given, Iterable)
     for number, item in enumerate([given] if is_one else given, 1):
         if not isinstance(item, str | Document):

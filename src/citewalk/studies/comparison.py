@@ -11,7 +11,7 @@ from citewalk.errors import OptionError, abridged
 from citewalk.ner.corpora.reading import PathLike
 from citewalk.ner.fingerprints import warn_if_seen
 from citewalk.ner.settings import THRESHOLD
-from citewalk.ner.tagger import GraphLike, Tagger, Texts, _as_documents
+from citewalk.ner.tagger import GraphLike, Tagger, Texts, as_documents
 from citewalk.progress import Progress, no_progress
 from citewalk.studies.disagreements.judgments import COLUMN, TIE, A, B, read_judgments, understood
 from citewalk.studies.disagreements.labels import SharedLabels, renamed
@@ -98,7 +98,7 @@ def compare_taggers(
         raise OptionError("only taggers can be compared; get each from Tagger.load")
     if sample is not None and index(sample) < 1:
         raise OptionError(f"sample is {sample}; give 1 or more")
-    given = list(_as_documents(documents))
+    given = list(as_documents(documents))
     if not any(document.text.strip() for document in given):
         raise OptionError("the input holds no text; give some for the taggers to read")
     types = sorted({mention.label for document in given for mention in document.mentions})
@@ -127,7 +127,7 @@ def _check_gold(documents: list[Document], types: list[str], shared: SharedLabel
             f"the taggers find {abridged(found)}, but the corpus has {abridged(types)}; "
             f"match them as in --label 'Name={','.join([*found[:2], types[0]])}'"
         )
-    warn_if_seen(Tokens.of(documents), pl.concat(tagger._model.documents for tagger in taggers))
+    warn_if_seen(Tokens.of(documents), pl.concat(tagger.fingerprints for tagger in taggers))
 
 
 def _judged(place: Place, truth: set[Mention]) -> str:

@@ -48,8 +48,9 @@ def test_cat_is_training_on_both():
 
 @pytest.mark.parametrize("prior", ["chelba", "hier", "cat", "daume", "hier-exact", None])
 def test_each_prior_learns_what_only_the_source_shows(prior):
-    assert f1(Tagger.train(FEW, features="thesis")) < 0.7
-    assert f1(Tagger.train(FEW * 2, sources=[SOURCE], prior=prior, features="thesis")) > 0.9
+    target = [*FEW, marked("Is [Cru kinase 1|Gene] gone? No, [Cru kinase 2|Gene] is.")]
+    assert f1(Tagger.train(target, features="thesis")) < 0.8
+    assert f1(Tagger.train(target, sources=[SOURCE], prior=prior, features="thesis")) > 0.95
 
 
 def test_a_source_that_misleads_changes_nothing():

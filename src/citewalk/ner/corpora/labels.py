@@ -16,7 +16,7 @@ def select_labels(documents: Iterable[Document], labels: Sequence[str]) -> list[
     if not labels:
         return documents
     counts = Counter(mention.label for document in documents for mention in document.mentions)
-    return renamed(documents, new_names([labels] if isinstance(labels, str) else labels, counts))
+    return renamed(documents, new_names(labels, counts))
 
 
 def as_labelled_by(documents: list[Document], labels: Sequence[str]) -> list[Document]:
@@ -57,7 +57,7 @@ def new_names(choices: Sequence[str], counts: Counter[str]) -> dict[str, str]:
     """A new name wins over a plain choice of the same type."""
     kept: dict[str, str] = {}
     changed: dict[str, str] = {}
-    for choice in choices:
+    for choice in [choices] if isinstance(choices, str) else choices:
         new, equals, patterns = ("", "", choice) if choice in counts else choice.rpartition("=")
         if equals and not (new := new.strip()):
             raise OptionError(f"the label {choice!r} has no new name; write it as NEW=OLD1,OLD2")

@@ -1,15 +1,11 @@
 """CSV or TSV with a header: a document on each row."""
 
-import csv
-import re
 from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple
 
+from citewalk.ingest.headed import LONGEST_HEADER, Header, plain, rows_below
 from citewalk.ingest.records import FormatError
 from citewalk.ingest.rows import split_row
 from citewalk.ingest.sources import File, Opened
-from citewalk.ingest.text import numbered_lines
 from citewalk.ner.corpora.jsonl import document_of
 from citewalk.ner.corpora.spans import OffsetCheck
 from citewalk.text.document import Document
@@ -20,45 +16,35 @@ _TEXTS = {"title", "abstract", "text"}
 _KEYS = _TEXTS | {"id", "pmid", "pmcid", "doi", "authors", "year"}
 _ALIASES = {"pubmedid": "pmid", "articletitle": "title", "abstracttext": "abstract", "publicationyear": "year"}
 _SEARCHED_LINES = 10
-_LONGEST_HEADER = 4_000
-_MISSING = ("NA", "N/A", "#N/A", "NULL", "NaN")
-# A TSV that no spreadsheet wrote leaves a title such as `"Foam" genes` as it is.
-_OPENS_WITH_QUOTATION = re.compile(r'(?<![^\t])"[^"\t]+"[^"\t\n][^\t\n]*')
-
-
-class _Header(NamedTuple):
-    line: int
-    separator: str
-    keys: list[str]
 
 
 def recognises(file: File, head: str) -> bool:
     return _header(file, head) is not None
 
 
-def _header(file: File, head: str) -> _Header | None:
+def _header(file: File, head: str) -> Header | None:
     for number, line in enumerate(head.split("\n", _SEARCHED_LINES)[:_SEARCHED_LINES], 1):
         for separator in "\t,;":
-            keys = list(map(_key, split_row(line[:_LONGEST_HEADER], separator)))
+            keys = list(map(_key, split_row(line[:LONGEST_HEADER], separator)))
             known = _KEYS.intersection(keys)
             # Prose may list `title, abstract, and keywords` too, and a table with a `start` holds mentions.
             is_sure = len(known) > 1 and (separator == "\t" or "pmid" in known or separator + " " not in line)
             is_alone = file.suffix in SUFFIXES and keys.count("") == len(keys) - 1
             is_named = file.suffix in SUFFIXES and len(keys) > 1
             if known & _TEXTS and "start" not in keys and (is_sure or is_named or is_alone):
-                return _Header(number, separator, keys)
+                return Header(number, separator, keys)
     return None
 
 
 def _key(heading: str) -> str:
-    name = re.sub(r"[\W_]", "", heading.lower())
+    name = plain(heading)
     return _ALIASES.get(name, name)
 
 
 def read(file: File, opened: Opened, check: OffsetCheck) -> Iterator[Document]:
     header = _header(file, opened.head)
     assert header
-    for number, cells in _rows(opened, header):
+    for number, cells in rows_below(opened, header):
         repeats_header = all(_key(cell) == key for cell, key in zip(cells, header.keys, strict=False))
         if repeats_header or not any(cells):
             continue
@@ -70,19 +56,3 @@ def read(file: File, opened: Opened, check: OffsetCheck) -> Iterator[Document]:
         record["pmid"] = record.get("pmid", "").removesuffix(".0")
         record["authors"] = record.get("authors", "").removesuffix(".")
         yield document_of({"title": ""} | record, f"{file.stem}:{number}", number, check)
-
-
-def _rows(opened: Opened, header: _Header) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the line that it starts on, since a quoted cell may hold line breaks."""
-    lines = (line for _, line in islice(numbered_lines(opened.stream), header.line, None))
-    if header.separator == "\t":
-        lines = (_OPENS_WITH_QUOTATION.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', one) for one in lines)
-    reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
-    number = header.line + 1
-    try:
-        for row in reader:
-            yield number, ["" if cell in _MISSING else cell for cell in map(str.strip, row)]
-            number = header.line + reader.line_num + 1
-    except csv.Error as error:
-        remedy = "close each quoted cell and double the quotes inside it, or use JSON Lines"
-        raise FormatError(number, f"this row cannot be read ({error}); {remedy}") from None

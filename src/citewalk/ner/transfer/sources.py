@@ -59,7 +59,7 @@ def with_labels(sources: list[Source], choices: Sequence[str]) -> list[Source]:
     for source in sources:
         content = source.content
         counts.update(content.labels if isinstance(content, Model) else (m.label for d in content for m in d.mentions))
-    names, selected = new_names([choices] if isinstance(choices, str) else choices, counts), []
+    names, selected = new_names(choices, counts), []
     for source in sources:
         own = {old: new for old, new in names.items() if old in source.labels}
         if not own:

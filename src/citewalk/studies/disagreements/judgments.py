@@ -9,10 +9,10 @@ from pathlib import Path
 
 from citewalk.errors import OptionError
 from citewalk.ingest import files
+from citewalk.ingest.headed import LONGEST_HEADER, Header, plain, rows_below
 from citewalk.ingest.records import FormatError
 from citewalk.ingest.rows import split_row
 from citewalk.ingest.sources import Opened
-from citewalk.ner.corpora.table import _LONGEST_HEADER, _Header, _key, _rows
 from citewalk.studies.disagreements.places import ID
 
 A, B, TIE = "a", "b", "tie"
@@ -67,20 +67,20 @@ def _decoded(data: bytes) -> str:
 
 def _table_rows(text: str) -> Iterator[Row]:
     header = _header(text)
-    for line, cells in _rows(Opened("", io.BytesIO(text.encode()), lambda: 0.0), header):
+    for line, cells in rows_below(Opened("", io.BytesIO(text.encode()), lambda: 0.0), header):
         row = dict(zip(header.keys, cells, strict=False))
-        if _key(row.get("id", "")) != "id":  # lists may be pasted together, each with its header
+        if plain(row.get("id", "")) != "id":  # lists may be pasted together, each with its header
             yield line, row.get("id", ""), row.get(COLUMN, "")
 
 
-def _header(text: str) -> _Header:
+def _header(text: str) -> Header:
     for number, line in enumerate(re.split(r"\r\n?|\n", text, maxsplit=_SEARCHED_LINES)[:_SEARCHED_LINES], 1):
         for separator in "\t,;|":
-            keys = list(map(_column, split_row(line[:_LONGEST_HEADER], separator)))
+            keys = list(map(_column, split_row(line[:LONGEST_HEADER], separator)))
             if {"id", COLUMN} <= set(keys):
                 if keys.count("id") + keys.count(COLUMN) > 2:
                     raise FormatError(number, f"two columns are named id, or two {COLUMN}; keep one of each")
-                return _Header(number, separator, keys)
+                return Header(number, separator, keys)
     raise FormatError(
         None, f"no row names the columns id and {COLUMN}; save the list with --format csv, and keep those two"
     )
@@ -97,4 +97,4 @@ def _json_rows(text: str) -> Iterator[Row]:
 
 
 def _column(heading: str) -> str:
-    return _key(heading).replace("judgement", COLUMN).removesuffix("s")
+    return plain(heading).replace("judgement", COLUMN).removesuffix("s")

@@ -1,12 +1,13 @@
 """One spelling for the labels of two taggers, since a label that only one of them has would give it away."""
 
 import warnings
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
 from citewalk.errors import CitewalkWarning, OptionError, abridged
-from citewalk.ner.corpora.labels import select_labels
-from citewalk.text.document import Document, Mention
+from citewalk.ner.corpora.labels import new_names
+from citewalk.text.document import Mention
 
 NAME = "name"
 """The label of every mention when only one type is compared."""
@@ -48,7 +49,5 @@ def renamed(mentions: Iterable[Mention], names: Mapping[str, str]) -> set[Mentio
 
 def _chosen(labels: Collection[str], choices: Sequence[str]) -> dict[str, str]:
     """What `select_labels` makes of each label, in lower case."""
-    distinct = sorted(set(labels))
-    listing = Document("labels", "", mentions=[Mention(at, at + 1, label) for at, label in enumerate(distinct)])
-    (selected,) = select_labels([listing], choices)
-    return {distinct[mention.start]: mention.label.casefold() for mention in selected.mentions}
+    names = new_names(choices, Counter(labels)) if choices else {label: label for label in labels}
+    return {label: name.casefold() for label, name in names.items()}
