@@ -70,9 +70,9 @@ def test_the_labels_judge_only_disagreements():
     assert sorted(judgments(found(0, 2, 4), found(0, 2, 6), found(0, 8))["PMID:1"]) == [-1, 1, 1]
 
 
-def test_without_labelled_captions_only_abstracts_are_scored(tmp_path):
+def test_without_labelled_captions_only_abstracts_are_scored():
     partly = [document.with_mentions(excerpt(document, ["abstract"]).mentions) for document in PAPERS[:4]]
-    study = citewalk.structure_experiment(partly, out=tmp_path, folds=2, threads=1)
+    study = citewalk.structure_experiment(partly, folds=2, threads=1)
     assert study.headline().columns == ["arm", "f1_token_abstract", "f1_exact_abstract"]
     assert "RICH_FULL" in study.headline()["arm"]
     assert study.notes[0] == "No caption is labelled, so only abstracts are scored."

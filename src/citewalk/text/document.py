@@ -54,11 +54,14 @@ def paper_runs(documents: Iterable[Document]) -> Iterator[list[Document]]:
     run: list[Document] = []
     size = 0
     for document in documents:
-        if run and (document.paper is None or document.paper != run[0].paper or size > _LONGEST_PAPER):
+        if run and document.paper != run[0].paper:
             yield run
             run, size = [], 0
         run.append(document)
         size += len(document.text) + 1
+        if document.paper is None or size > _LONGEST_PAPER:  # with no wait for the next of a stream
+            yield run
+            run, size = [], 0
     if run:
         yield run
 

@@ -16,7 +16,7 @@ def run(
     corpora: Corpora,
     out: Out,
     label: Labels = None,
-    rich: Annotated[bool, typer.Option(help="Also try the rich features, which take half of the time.")] = True,
+    rich: Annotated[bool, typer.Option(help="Also try the rich features, which are slower.")] = True,
     use_graph: Annotated[
         bool, typer.Option("--graph", help="Also try the genes that each paper's authors lead to.")
     ] = False,

@@ -92,15 +92,15 @@ def experiment(
     tables["findings"], tables["folds"] = findings.findings(tables), results.folds(splits)
     manifest = {
         **results.manifest("structure", design, sizes),
-        "corpus": {**corpus, "scored_mentions": mentions, "papers_left_out": left_out, "held_out": sorted(apart)},
+        "corpus": {**corpus, "scored_mentions": mentions, **left_out, "held_out": sorted(apart)},
         "arms": {arm: ARMS[arm] for arm in names},
         "graph": reach,
     }
     return StructureExperiment(tables, manifest, notes + outcome.notes, list(findings.answer(tables["comparisons"])))
 
 
-def _full_texts(documents: list[Document]) -> tuple[Papers, int]:
-    """The papers with an abstract and other text, and the number of the others."""
+def _full_texts(documents: list[Document]) -> tuple[Papers, dict[str, int]]:
+    """The papers with an abstract and other text, and counts of what is left out."""
     check_mentions(documents)
     papers = {paper: [document._replace(paper=paper) for document in own] for paper, own in by_paper(documents).items()}
     kept = {paper: own for paper, own in papers.items() if Structure(Tokens.of(own)).has_full_text.all()}
@@ -109,7 +109,8 @@ def _full_texts(documents: list[Document]) -> tuple[Papers, int]:
             f"none of the {len(papers):,} papers has both an abstract and other text; "
             "give labelled full texts with their sections, such as CRAFT or BioNLP 2013 GE"
         )
-    return kept, len(papers) - len(kept)
+    repeated = len(documents) - sum(map(len, papers.values()))
+    return kept, {"papers_left_out": len(papers) - len(kept), "repeated_documents": repeated}
 
 
 def _scored_parts(documents: Iterable[Document]) -> tuple[str, ...]:

@@ -14,14 +14,15 @@ from citewalk.studies.tagging.results import BETTER, UNCLEAR, WORSE
 Row = dict[str, Any]
 _Finding = tuple[str, bool, str, str]
 
+_THESIS_LEVEL, _THESIS_LAG = 0.01, -0.11
 _LEADS = (
-    ("LEX beats FREQ alone", arms.FREQ_ALONE, BASE, {WORSE}, -0.11),
+    ("LEX beats FREQ alone", arms.FREQ_ALONE, BASE, {WORSE}, _THESIS_LAG),
     ("The twelve statistics improve LEX", arms.COUNTS, BASE, {BETTER}, 0.052),
     ("The same, with our counts of neighbours", FREQ, BASE, {BETTER}, 0.052),
     ("Positive snippets alone change little", arms.POS, BASE, {UNCLEAR}, 0.005),
     ("Both kinds of snippet alone change little", arms.POS_NEG, BASE, {UNCLEAR}, 0.0),
     ("Negative snippets alone are no better than BASE", arms.NEG, BASE, {UNCLEAR, WORSE}, None),
-    ("Negative snippets alone undo FREQ's gain", arms.NEG_FREQ, FREQ, {WORSE}, -0.063),
+    ("Without positive ones, negative snippets undo FREQ's gain", arms.NEG_FREQ, FREQ, {WORSE}, -0.063),
     ("Both kinds of snippet add to FREQ", FULL, FREQ, {BETTER}, 0.016),
     ("FULL beats BASE, with the twelve statistics", arms.FULL_COUNTS, BASE, {BETTER}, 0.068),
     ("The same, with our counts of neighbours", FULL, BASE, {BETTER}, 0.068),
@@ -31,7 +32,6 @@ _SPREADS = {
     "caption": ("Figure 4.3", "the captions", "a plot"),
 }
 _PREFERENCES = {BASE: 3.6e-4, arms.NEG_FREQ: 9.9e-9, arms.POS_NEG: 1.8e-4, arms.POS_FREQ: 1.1e-4}
-_THESIS_LEVEL, _THESIS_LAG = 0.01, -0.11
 
 
 def findings(tables: Mapping[str, pl.DataFrame]) -> pl.DataFrame:
@@ -54,9 +54,14 @@ def _leads(comparisons: pl.DataFrame) -> Iterator[_Finding]:
     for claim, arm, other, expected, thesis in _LEADS:
         [row] = _compared(comparisons, "abstract", arm, other)
         evidence = f"{arm} against {other}: {_gap(row)}; corrected {p_text(row['holm_p'])}"
-        yield claim, row["verdict"] in expected, evidence, "not run" if thesis is None else points(thesis)
+        yield (
+            claim,
+            row["verdict"] in expected,
+            evidence,
+            "not run" if thesis is None else f"a lead of {points(thesis)}",
+        )
         if arm == arms.FREQ_ALONE:
-            yield "FREQ alone is competitive", row["high"] >= _THESIS_LAG, evidence, points(_THESIS_LAG)
+            yield "FREQ alone is competitive", row["high"] >= _THESIS_LAG, evidence, f"a lead of {points(_THESIS_LAG)}"
 
 
 def _preferences(preferences: pl.DataFrame) -> Iterator[_Finding]:
@@ -64,7 +69,7 @@ def _preferences(preferences: pl.DataFrame) -> Iterator[_Finding]:
         p, is_judged = row["t_test_p"], row["low"] is not None
         holds = is_judged and row["low"] > 0.5 and (p is None or p < _THESIS_LEVEL)
         evidence = f"in {_share(row)} of {row['judgments']:,} disagreements" if is_judged else "they never disagree"
-        claim, thesis = f"On captions, FULL is preferred to {row['other']}", p_text(_PREFERENCES[row["other"]])
+        claim, thesis = f"On captions, FULL is preferred to {row['other']}", f"p = {_PREFERENCES[row['other']]:.1e}"
         yield claim, holds, evidence + ("" if p is None else f"; {p_text(p)}"), thesis
 
 
