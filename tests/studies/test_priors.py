@@ -121,7 +121,7 @@ def test_without_a_mention_to_train_on_only_the_source_is_left():
     [
         (TARGET, {}, "all the labelled documents of source are also in target"),
         ({}, {}, "there are 0 sources"),
-        ({"target": NEAR}, {}, "no source may be named 'target'"),
+        ({"target": NEAR}, {}, "the name 'target' is taken"),
         ([marked("Nothing.")], {}, "source has no mention"),
         ("corpus.txt", {}, "source is no list of documents"),
         (NEAR, {"genres": [["target", "news"]]}, "no corpus is named 'news'; choose from target, source"),

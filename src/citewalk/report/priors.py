@@ -61,7 +61,7 @@ def _curve(table: pl.DataFrame, column: str, model: pl.Expr) -> pl.DataFrame:
 
 
 def _within_a_genre(scores: pl.DataFrame, gains: pl.DataFrame, transfer: Transfer) -> str:
-    """The thesis' four lines first, so that each arm has one colour in all the figures."""
+    """There are eight colours, so two arms are left to the tables."""
     drawn = pl.col("arm").is_in([*arms.BASELINES, *arms.READINGS, arms.EXACT, arms.DAUME, arms.DEFAULT])
     own, ahead = scores.filter(drawn, **transfer._asdict()), gains.filter(drawn, other=arms.GAUSS, **transfer._asdict())
     curves = _curve(own, "f1", pl.col("arm")), _curve(ahead, "difference", pl.col("arm"))

@@ -1,5 +1,6 @@
 """`ner experiment priors`."""
 
+import os
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any
@@ -35,7 +36,7 @@ def run(
     features: Annotated[str, typer.Option(metavar="rich|thesis", help="The set of features.")] = "thesis",
     percent: Annotated[
         list[int] | None,
-        typer.Option(help="A share of the training papers for the learning curves. Default: 5, 20 and 50."),
+        typer.Option(help="A share of the training papers for the learning curves. Default: 5 and 25."),
     ] = None,
     max_tokens: Annotated[int | None, typer.Option(help="Larger corpora are sampled. Default: 30,000.")] = None,
     folds: Folds = 2,
@@ -45,12 +46,12 @@ def run(
     form: Output = Format.TABLE,
 ) -> None:
     """Draw learning curves for each way of learning from other domains."""
-    name, paths = targets[0].resolve().stem, _named(source, targets[0])
+    name = Path(os.path.commonpath([path.absolute() for path in targets])).resolve().stem or "target"
     chosen: dict[str, Any] = {"percents": percent or None, "max_tokens": max_tokens}
     with closing(ProgressDisplay()) as progress:
         experiment = citewalk.priors_experiment(
             citewalk.read_corpus(targets, label or (), progress),
-            {own: citewalk.read_corpus(path, (), progress) for own, path in paths.items()},
+            {own: citewalk.read_corpus(path, (), progress) for own, path in _named(source, name).items()},
             out=out,
             name=name,
             source_labels=source_label or (),
@@ -68,10 +69,10 @@ def run(
     show(experiment, "\n".join([*map(printable, experiment.answer), "", heading]), out, form)
 
 
-def _named(entries: list[str], target: Path) -> dict[str, Path]:
+def _named(entries: list[str], target: str) -> dict[str, Path]:
     """Many corpora are called `train`, so one whose name is taken goes by what was typed."""
     paths: dict[str, Path] = {}
     for entry in entries:
         [(name, path)] = named_files([entry]).items()
-        paths[entry if name in (target.resolve().stem, *paths) else name] = path
+        paths[entry if name in (target, *paths) else name] = path
     return paths

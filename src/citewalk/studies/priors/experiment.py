@@ -21,7 +21,7 @@ from citewalk.studies.tagging.papers import Papers
 from citewalk.studies.tagging.results import Experiment
 from citewalk.text.document import Document
 
-PERCENTS = (5, 20, 50)
+PERCENTS = (5, 25)
 _WHOLE = 100
 
 

@@ -9,7 +9,7 @@ from citewalk.studies.priors.plan import Plan, Transfer
 
 MARGIN = 0.02
 """Of F1, within which two arms are about equal."""
-MODERATE = 50
+MODERATE = 25
 """The percent of the training papers from which the thesis' "moderate to large" sizes count."""
 REPRODUCED, FAILED = "reproduced", "not reproduced"
 
@@ -62,8 +62,9 @@ def _claims(plan: Plan, hier: str) -> Iterator[Claim]:
     def widened(arm: str) -> list[Pair]:
         return [(wide.line(arm), own.line(hier)) for wide, own in plan.widened]
 
-    yield Claim("3.2.4", "HIER with all sources is no worse than with the related one", widened(hier), _not_behind)
-    yield Claim("3.2.4", "CHELBA with all sources is no worse than that either", widened(CHELBA), _not_behind)
+    for name, arm in ((HIER, hier), (CHELBA, CHELBA)):
+        text = f"{name} with all sources is no worse than HIER with the related one"
+        yield Claim("3.2.4", text, widened(arm), _not_behind)
     disaster = [(own, wide) for wide, own in widened(CAT)]
     yield Claim("3.2.4", "HIER with the related source is far ahead of CAT with all", disaster, _far_ahead)
     for other in (GAUSS, CAT, CHELBA):

@@ -17,8 +17,9 @@ class Lead(NamedTuple):
     difference: float
     low: float
     high: float
-    points_won: int
-    points: int
+    sizes_won: int
+    sizes: int
+    """The points of the curves."""
 
     def __str__(self) -> str:
         return "{} ({} to {})".format(*map(statistics.points, self[:3]))

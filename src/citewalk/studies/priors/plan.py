@@ -49,8 +49,8 @@ class Plan:
         domains = [target, *sources]
         if not 1 <= len(sources) <= MOST_SOURCES:
             raise OptionError(f"there are {len(sources)} sources; give 1 to {MOST_SOURCES} with --source")
-        if len({*domains, JOINED}) <= len(domains):
-            raise OptionError(f"no source may be named {target!r} or {JOINED!r}; name it, as in --source NAME=CORPUS")
+        if taken := [name for name in (target, JOINED) if name in sources]:
+            raise OptionError(f"the name {taken[0]!r} is taken; give another corpus, or write --source NAME=CORPUS")
         groups = [_among(domains, genre) for genre in genres]
         if any(len(group) < 2 for group in groups):
             raise OptionError(f"a genre needs two domains or more; write it as --genre {target},{sources[0]}")
