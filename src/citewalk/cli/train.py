@@ -44,7 +44,8 @@ def train(
         list[str] | None, typer.Option(metavar="[NAME=]FILE", help="Add a list of words and phrases as a feature.")
     ] = None,
     unlabelled: Annotated[
-        list[Path] | None, typer.Option(metavar="INPUT", readable=False, help="More text to cluster words on.")
+        list[Path] | None,
+        typer.Option(metavar="INPUT", readable=False, help="More text to cluster words on, or the papers' full text."),
     ] = None,
     use_graph: Annotated[
         bool, typer.Option("--graph", help="Add the genes that each document's authors lead to as features.")

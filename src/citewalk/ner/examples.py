@@ -13,13 +13,13 @@ from citewalk.errors import CitewalkWarning, OptionError, abridged
 from citewalk.ner import sections
 from citewalk.ner.crf.design import Design
 from citewalk.ner.crf.objective import Problem
-from citewalk.ner.crf.spans import Spans, runs, tags_of, without_overlaps
+from citewalk.ner.crf.spans import Spans, runs, tags_of, united, without_overlaps
 from citewalk.ner.features.frequencies import COUNTS_ONLY
 from citewalk.ner.features.templates import Family
 from citewalk.ner.features.vocabulary import Vocabulary
 from citewalk.ner.features.words import Words
 from citewalk.ner.settings import TrainSettings
-from citewalk.ner.snippets import Snippets, chosen_kinds, covered, united
+from citewalk.ner.snippets import Snippets, chosen_kinds, covered
 from citewalk.ner.structure import ABSTRACT, KINDS, Mask, Structure
 from citewalk.text.codes import Ids
 from citewalk.text.document import Document, excerpt, gathered
@@ -116,11 +116,6 @@ def _with_bare_abstracts(
 ) -> tuple[Words, _Added]:
     """Each labelled abstract is learned again without its full text, or a bare one would seem to hold few names."""
     tokens = structure.tokens
-    if not structure.has_full_text.any():
-        _warn(
-            "no paper has both an abstract and other text, so there are no frequencies across sections to learn; "
-            "give full texts, or the same papers' JATS with --unlabelled"
-        )
     numbers = np.unique(tokens.document_ids[is_labelled & (structure.parts == ABSTRACT)])
     numbers = numbers[structure.has_full_text[structure.paper_of_document[numbers]]]
     if not len(numbers):

@@ -14,7 +14,7 @@ from citewalk.ner.crf import native
 from citewalk.ner.crf.design import Design
 from citewalk.ner.crf.objective import Problem, Weights
 from citewalk.ner.crf.optimiser import Optimum, Prior, Stop
-from citewalk.ner.crf.spans import Decoder, Spans
+from citewalk.ner.crf.spans import Decoder, Spans, united
 from citewalk.ner.examples import Examples
 from citewalk.ner.features.extractor import Extractor
 from citewalk.ner.features.vocabulary import OTHER, Vocabulary
@@ -75,7 +75,7 @@ class Posed:
         parts = [*known, *map(Examples.vocabulary, domains, families)]
         if others:
             parts += [Vocabulary(part.names.select(pl.col("template").unique(), value=pl.lit(OTHER))) for part in parts]
-        vocabulary = _united(parts)
+        vocabulary = _union(parts)
         return [
             cls(domain, extractor, vocabulary, vocabulary.design(own, len(domain.words.tokens)))
             for domain, own in zip(domains, families, strict=True)
@@ -115,11 +115,10 @@ class Posed:
                 states, transitions = learner(rest, step).weights
                 spans = chain_spans(examples.words.tokens, self.design.scores(states), Decoder(transitions))
                 found[number].append(spans.where(is_tested[spans.firsts]))
-        joined = [Spans._make(map(np.concatenate, zip(*parts, strict=True))) for parts in found]
-        return [spans.where(np.argsort(spans.firsts, kind="stable")) for spans in joined]
+        return [spans.where(np.argsort(spans.firsts, kind="stable")) for spans in map(united, found)]
 
 
-def _united(vocabularies: Sequence[Vocabulary]) -> Vocabulary:
+def _union(vocabularies: Sequence[Vocabulary]) -> Vocabulary:
     if len(vocabularies) == 1:
         return vocabularies[0]
     names = pl.concat([vocabulary.names for vocabulary in vocabularies]).unique(maintain_order=True)

@@ -37,8 +37,8 @@ class TrainOptions(TypedDict, total=False):
     """The M of `hier`: a class with this many source features or fewer backs off to its parent."""
     rescore: bool
     """With rich features and enough mentions, learn a second model that judges each whole span."""
-    freq: bool
-    """Add how often each word occurs in its paper's abstract, captions and body."""
+    freq: bool | str
+    """Add how often each word occurs in its paper's abstract, captions and body. `counts` is the thesis' form."""
     snippets: bool | str
     """Also learn from sure cases in the sections without labels. Or only the `positive` or `negative` ones."""
     sections: Iterable[str]
@@ -62,7 +62,7 @@ class TrainSettings:
     keep_leaves: bool = True
     min_leaves: int = 100
     rescore: bool = True
-    freq: bool = False
+    freq: bool | str = False
     snippets: bool | str = False
     sections: Iterable[str] = ()
     l1: float = 0.0

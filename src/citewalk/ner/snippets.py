@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citewalk.errors import CitewalkWarning, OptionError
-from citewalk.ner.crf.spans import Spans, runs, without_overlaps
+from citewalk.ner.crf.spans import Spans, runs, united, without_overlaps
 from citewalk.ner.features.words import Words
 from citewalk.ner.non_names import non_names
 from citewalk.ner.structure import CAPTION, Mask, Structure
@@ -29,10 +29,6 @@ def chosen_kinds(snippets: bool | str) -> list[str]:
     if snippets not in (True, False, POSITIVE, NEGATIVE):
         raise OptionError(f"snippets is {snippets!r}; give True, False, {POSITIVE!r} or {NEGATIVE!r}")
     return [kind for kind in (POSITIVE, NEGATIVE) if snippets in (True, kind)]
-
-
-def united(several: Sequence[Spans]) -> Spans:
-    return Spans._make(map(np.concatenate, zip(*several, strict=True)))
 
 
 def covered(spans: Spans, token_count: int) -> Mask:

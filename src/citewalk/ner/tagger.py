@@ -26,7 +26,7 @@ from citewalk.ner.settings import LOWEST_THRESHOLD, THRESHOLD, TrainOptions, Tra
 from citewalk.ner.transfer.sources import Source, models_of, with_labels
 from citewalk.progress import Progress, no_progress
 from citewalk.text.codes import Ids
-from citewalk.text.document import Document, batches
+from citewalk.text.document import Document, batches, gathered
 from citewalk.text.tokens import Tokens
 
 Texts = str | Document | Iterable[str | Document]
@@ -64,7 +64,7 @@ class Tagger:
         `sources` are other domains to learn from: taggers, lists of labelled documents, or the paths of either.
         `source_labels` chooses among their types, as `select_labels` does.
         With a `graph`, the genes that each document's authors lead to are features, and tagging needs a graph too.
-        `unlabelled` text improves the word clusters.
+        `unlabelled` text improves the word clusters, and gives `freq` and `snippets` the papers' full text.
         """
         settings, workers = TrainSettings(**options), Workers(threads, progress)
         if out is not None:
@@ -153,7 +153,7 @@ class Tagger:
         threads: int | None = None,
     ) -> pl.DataFrame:
         """Precision, recall and F1 against the documents' mentions, by scheme and label."""
-        gold = list(as_documents(documents))
+        gold = gathered(as_documents(documents))
         check_mentions(gold)
         gold = as_labelled_by(gold, self.labels)
         warn_if_seen(Tokens.of(gold), self.fingerprints)

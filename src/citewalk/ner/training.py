@@ -21,6 +21,7 @@ from citewalk.ner.fingerprints import fingerprints
 from citewalk.ner.fitting import Effort, Fit, Posed, gaussian
 from citewalk.ner.model import Model
 from citewalk.ner.settings import TrainSettings
+from citewalk.ner.structure import Structure
 from citewalk.ner.transfer import choice
 from citewalk.ner.transfer.choice import Method
 from citewalk.ner.transfer.methods import Transfer
@@ -41,10 +42,15 @@ def train(
     sources: Sequence[Source] = (),
 ) -> Model:
     check(sources, settings, hints is not None)
-    labels, more = checked_labels(documents), _first_of(unlabelled)
+    labels, more = checked_labels(documents, settings.sections), _first_of(unlabelled)
     workers.progress("Asking the graph about the authors" if hints else "Reading the labels", 0.0)
     examples = Examples.of(documents, labels, settings, hints, more)
-    methods, transfer = _methods(examples, more, sources, settings, hints, workers)
+    if settings.freq and not Structure(examples.words.tokens).has_full_text.any():
+        _warn(
+            "no paper has both an abstract and other text, so there are no frequencies across sections to learn; "
+            "give full texts, or the same papers' JATS with --unlabelled"
+        )
+    methods, transfer = _methods(examples, [*documents, *more] if more else [], sources, settings, hints, workers)
     method, trials = methods[0], []
     if len(methods) > 1 and method.posed.can_hold_out:
         for source in sources:
@@ -83,40 +89,42 @@ def train(
 
 def _methods(
     examples: Examples,
-    more: Sequence[Document],
+    texts: Sequence[Document],
     sources: Sequence[Source],
     settings: TrainSettings,
     hints: Hints | None,
     workers: Workers,
 ) -> tuple[list[Method], Transfer | None]:
     """The ways to learn that the settings leave open. Without transfer, the sources change nothing at all."""
-    extractor, methods, transfer = make_extractor(examples.words, settings, more, workers), [], None
+    extractor, methods, transfer = make_extractor(examples.words, settings, texts, workers), [], None
     for recipe in choice.recipes(settings, bool(sources), not models_of(sources)):
         if recipe.prior == "gauss":
             workers.progress("Collecting features", 0.0)
             methods.append(Method(recipe, Posed.together([examples], extractor)[0], gaussian(recipe.variance)))
             continue
         if transfer is None:
-            texts = [document for source in sources if isinstance(source.content, list) for document in source.content]
-            if texts and extractor.is_rich:
-                extractor = make_extractor(examples.words, settings, [*more, *texts], workers)
+            theirs = [document for source in sources if isinstance(source.content, list) for document in source.content]
+            if theirs and extractor.is_rich:
+                together = [*(texts or examples.words.tokens.documents), *theirs]
+                extractor = make_extractor(examples.words, settings, together, workers)
             sketch = partial(train, settings=_SKETCH, hints=None, unlabelled=(), workers=workers)
             transfer = Transfer(examples, extractor, sources, settings, hints, workers, sketch)
         methods.append(Method(recipe, transfer.target, transfer.learner(*recipe)))
     return methods, transfer
 
 
-def make_extractor(words: Words, settings: TrainSettings, more: Sequence[Document], workers: Workers) -> Extractor:
+def make_extractor(words: Words, settings: TrainSettings, texts: Sequence[Document], workers: Workers) -> Extractor:
+    """Words are clustered on `texts`, or without any on the labelled text."""
     dictionaries = {name: sorted(set(entries)) for name, entries in settings.dictionaries.items()}
     if empty := [name for name, entries in dictionaries.items() if not entries]:
         raise OptionError(f"the dictionary {empty[0]!r} is empty; give one word or phrase a line")
     freq = settings.freq or settings.features == "freq"
     if settings.features != "rich":
-        if more and not (freq or settings.snippets):
+        if texts and not (freq or settings.snippets):
             raise OptionError("only the rich features use unlabelled text; leave it out, or use --features rich")
         return Extractor(settings.features, dictionaries, None, freq)
     workers.progress("Clustering words", 0.0)
-    clusters = Clusters.learn(Words(Tokens.of([*words.tokens.documents, *more])) if more else words)
+    clusters = Clusters.learn(Words(Tokens.of(texts)) if texts else words)
     return Extractor(settings.features, dictionaries, clusters, freq)
 
 

@@ -38,6 +38,10 @@ class Spans(NamedTuple):
         return np.asarray((truths[:, self.firsts] == (self.stops, self.labels)).all(axis=0))
 
 
+def united(several: Sequence[Spans]) -> Spans:
+    return Spans._make(map(np.concatenate, zip(*several, strict=True)))
+
+
 def tag_names(labels: Sequence[str]) -> list[str]:
     return ["O", *(f"{part}-{label}" for label in labels for part in "BIES")]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import cast
 
 from citewalk.ner.features.frequencies import COUNTS_ONLY
 from citewalk.ner.sections import labelled_in
@@ -19,7 +18,6 @@ BASE, FREQ, FULL, FREQ_ALONE, COUNTS, FULL_COUNTS = "BASE", "FREQ", "FULL", "FRE
 POS, NEG, POS_NEG, POS_FREQ, NEG_FREQ = "POS", "NEG", "POS_NEG", "POS_FREQ", "NEG_FREQ"
 FULL_BARE, FULL_GRAPH, RICH_BASE, RICH_FULL = "FULL_BARE", "FULL_GRAPH", "RICH_BASE", "RICH_FULL"
 
-_COUNTS_ONLY = cast(bool, COUNTS_ONLY)
 _FULL: TrainOptions = {"freq": True, "snippets": True}
 ARMS: dict[str, TrainOptions] = {
     BASE: {},
@@ -31,8 +29,8 @@ ARMS: dict[str, TrainOptions] = {
     NEG_FREQ: {"freq": True, "snippets": NEGATIVE},
     FULL: _FULL,
     FREQ_ALONE: {"features": "freq"},
-    COUNTS: {"freq": _COUNTS_ONLY},
-    FULL_COUNTS: {"freq": _COUNTS_ONLY, "snippets": True},
+    COUNTS: {"freq": COUNTS_ONLY},
+    FULL_COUNTS: {"freq": COUNTS_ONLY, "snippets": True},
     FULL_BARE: _FULL,
     FULL_GRAPH: _FULL,
     RICH_BASE: {"features": "rich"},
