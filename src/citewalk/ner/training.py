@@ -25,7 +25,7 @@ from citewalk.ner.structure import Structure
 from citewalk.ner.transfer import choice
 from citewalk.ner.transfer.choice import Method
 from citewalk.ner.transfer.methods import Transfer
-from citewalk.ner.transfer.sources import Source, check, models_of, warn_if_shared
+from citewalk.ner.transfer.sources import Source, check, models_of, warn_if_shared, with_inherited_freq
 from citewalk.text.document import Document
 from citewalk.text.tokens import Tokens
 
@@ -42,10 +42,12 @@ def train(
     sources: Sequence[Source] = (),
 ) -> Model:
     check(sources, settings, hints is not None)
+    asks_for_freq = settings.freq or settings.features == "freq"
+    settings = with_inherited_freq(settings, sources)
     labels, more = checked_labels(documents, settings.sections), _first_of(unlabelled)
     workers.progress("Asking the graph about the authors" if hints else "Reading the labels", 0.0)
     examples = Examples.of(documents, labels, settings, hints, more)
-    if settings.freq and not Structure(examples.words.tokens).has_full_text.any():
+    if asks_for_freq and not Structure(examples.words.tokens).has_full_text.any():
         _warn(
             "no paper has both an abstract and other text, so there are no frequencies across sections to learn; "
             "give full texts, or the same papers' JATS with --unlabelled"

@@ -33,9 +33,8 @@ def merged(own: Extractor, models: Sequence[Model]) -> tuple[Extractor, list[Voc
                 pl.col("template").replace(old, [Clusters.renamed(name, templates) for name in old])
             )
         vocabularies.append(Vocabulary(names))
-    freq = own.freq or any(model.extractor.freq for model in models)
     lists = {name: sorted(entries) for name, entries in dictionaries.items()}
-    return replace(own, dictionaries=lists, clusters=clusters, freq=freq), vocabularies
+    return replace(own, dictionaries=lists, clusters=clusters), vocabularies
 
 
 def borrowed(

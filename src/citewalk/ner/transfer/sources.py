@@ -74,6 +74,12 @@ def with_labels(sources: list[Source], choices: Sequence[str]) -> list[Source]:
     return selected
 
 
+def with_inherited_freq(settings: TrainSettings, sources: Sequence[Source]) -> TrainSettings:
+    """With the fullest form of `freq` that is asked for, or that a source model's weights rest on."""
+    forms = [settings.freq, *(model.extractor.freq for model in models_of(sources))]
+    return replace(settings, freq=True in forms or next(filter(None, forms), False))
+
+
 def check(sources: Sequence[Source], settings: TrainSettings, has_graph: bool) -> None:
     """Fail before the long work."""
     if not sources and settings.prior not in (None, "gauss"):
