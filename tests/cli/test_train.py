@@ -11,7 +11,7 @@ from tests.ner.invented import corpus, marked
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    small = [marked(f"We deleted [FIZ{n}|protein] here. The [Lof kinase {n}|protein] mutant died.") for n in (1, 2)]
+    small = [marked(f"We deleted [FIZ{n}|protein] here. The [Lof kinase {n}|protein] mutant died.") for n in range(4)]
     for name, documents in {"big.jsonl": corpus(1, 30), "small.jsonl": small}.items():
         with (tmp_path / name).open("w") as file:
             citewalk.write_documents(documents, "jsonl", file)
@@ -21,8 +21,8 @@ def folder(tmp_path, monkeypatch):
 def test_a_model_as_source_lends_its_features_and_the_choice_can_be_repeated(run, folder):
     run("ner", "train", "big.jsonl", "--features", "thesis", "--out", "big.model")
     output = run("ner", "train", "small.jsonl", "--source", "big.model", "--out", "chosen.model").out
-    assert output.splitlines()[-1] == "From big.model: Gene as protein"
-    options = re.search(r"chose (--prior .*): F1", output)[1].split()
+    assert output.splitlines()[2:] == ["From big.model: Gene as protein", "The features are the thesis set."]
+    options = re.search(r"Chose (--prior .*?)[.,] ", output)[1].split()
     run("ner", "train", "small.jsonl", "--source", "big.model", *options, "--out", "told.model")
     chosen, told = map(citewalk.Tagger.load, ("chosen.model", "told.model"))
     assert chosen.training["features"] == "thesis"

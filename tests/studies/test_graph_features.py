@@ -180,6 +180,10 @@ def test_the_command(command):
 
 
 def test_refusals(command, sample_db, tmp_path):
-    assert command("grahp") == (1, "", "error: there is no experiment 'grahp'; choose from graph\n")
+    assert command("grahp") == (
+        1,
+        "",
+        "error: there is no experiment 'grahp'; choose from settings, priors, structure, graph\n",
+    )
     assert "from a dated paper of the graph" in command("graph", db=sample_db)[2]
     assert not (tmp_path / "out").exists()

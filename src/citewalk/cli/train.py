@@ -114,19 +114,29 @@ def train(
     end = "objective {objective:.2f} after {iterations:,} iterations".format_map(tagger.training)
     print(printable(f"Trained a tagger of {abridged(tagger.labels)} on {sizes} ({end}): {out}"))
     if tagger.training["sources"]:
-        print(*map(printable, _transfer_lines(tagger.training)), sep="\n")
+        print(*map(printable, _transfer_lines(tagger.training, is_chosen=not prior)), sep="\n")
 
 
-def _transfer_lines(training: dict[str, Any]) -> Iterator[str]:
-    if trials := training["trials"]:
-        alone = next(100 * trial["f1"] for trial in trials if trial["prior"] == "gauss")
-        best = next(100 * trial["f1"] for trial in trials if trial["prior"] != "gauss")
-        if training["prior"] == "gauss":
-            yield f"Cross-validation chose no transfer: F1 {alone:.1f}, and {best:.1f} at best with it"
-            return
-        recipe = "--prior {prior}" + " --trust {trust:g}" * (training["trust"] != 1) + " --variance {variance:g}"
-        yield f"Cross-validation chose {recipe.format_map(training)}: F1 {best:.1f}, and {alone:.1f} without transfer"
+def _transfer_lines(training: dict[str, Any], is_chosen: bool) -> Iterator[str]:
+    scores = {_as_options(trial): 100 * trial["f1"] for trial in training["trials"]}
+    options, alone = _as_options(training), scores.pop("", None)
+    if not options:
+        best = max(scores.values())
+        yield f"Chose no transfer. Its cross-validated F1 is {alone:.1f}, against {best:.1f} at best with transfer."
+        return
+    if scores:
+        yield f"Chose {options}. Its cross-validated F1 is {scores[options]:.1f}, against {alone:.1f} without transfer."
+    elif is_chosen:
+        yield f"Chose {options}, since there is too little text for cross-validation."
     for source in training["sources"]:
         labels = abridged([old if old == new else f"{old} as {new}" for old, new in source["labels"].items()])
         share = "" if source["share"] in (None, 1) else f", with a share of {source['share']:.0%}"
         yield f"From {source['name']}: {labels}{share}"
+    if training["features"] != "rich":
+        yield f"The features are the {training['features']} set."
+
+
+def _as_options(recipe: dict[str, Any]) -> str:
+    """Empty for no transfer."""
+    trust = "" if recipe["trust"] == 1 else f" --trust {recipe['trust']:g}"
+    return "" if recipe["prior"] == "gauss" else f"--prior {recipe['prior']}{trust} --variance {recipe['variance']:g}"

@@ -21,7 +21,8 @@ from citewalk.ner.features.vocabulary import OTHER, Vocabulary
 from citewalk.ner.settings import TrainSettings
 from citewalk.text.codes import Ids
 
-_FOLDS, _FEWEST_PARTS = 4, 8
+_FOLDS = 4
+_LONGEST_FRAGMENT, _LONGEST_WHOLE = 100, 2_000  # tokens
 _FOLD_STOP = Stop(3e-2, 200)
 
 
@@ -86,29 +87,31 @@ class Posed:
         return self.examples.problem(self.design)
 
     @cached_property
-    def parts(self) -> Ids:
-        """For each token, what it is held out with: its paper, unless there are so few that they have to be cut."""
-        tokens, bounds, is_labelled = (
-            self.examples.words.tokens,
-            self.examples.sentence_bounds,
-            self.examples.is_labelled,
-        )
+    def folds(self) -> Ids:
+        """For each token. Names recur within a paper, so it is held out whole, unless it is most of a long text.
+
+        Such a paper is cut into quarters. So are loose sentences, whose neighbours may well be of the same paper.
+        """
+        examples, tokens = self.examples, self.examples.words.tokens
         numbers: dict[object, int] = {}
         papers = [numbers.setdefault(item.paper or place, len(numbers)) for place, item in enumerate(tokens.documents)]
-        parts = np.array(papers)[tokens.document_ids[bounds[:-1]]]
-        if len(numbers) < _FEWEST_PARTS:
-            parts = (np.cumsum(is_labelled)[bounds[:-1]] - 1).clip(0) * _FEWEST_PARTS // is_labelled.sum()
-        return np.repeat(parts, np.diff(bounds)).astype(np.int32)
+        owners = np.array(papers)[tokens.document_ids]
+        sizes, total = np.bincount(owners, examples.is_labelled)[owners], examples.is_labelled.sum()
+        is_loose = np.array([not item.paper for item in tokens.documents])[tokens.document_ids]
+        is_cut = (is_loose & (sizes <= _LONGEST_FRAGMENT)) | (sizes > max(total / 2, _LONGEST_WHOLE))
+        so_far = np.cumsum(is_cut & examples.is_labelled)
+        folds = np.where(is_cut, (so_far - 1).clip(0) * _FOLDS // max(so_far[-1], 1), owners % _FOLDS)
+        return np.repeat(folds[examples.sentence_bounds[:-1]], np.diff(examples.sentence_bounds)).astype(np.int32)
 
     @property
-    def can_hold_out(self) -> bool:
-        return bool(np.ptp(self.parts[self.examples.is_labelled] % _FOLDS))
+    def folds_with_names(self) -> int:
+        return len(np.unique(self.folds[self.examples.spans.firsts]))
 
     def held_out(self, learners: Sequence[Learner], effort: Effort) -> list[Spans]:
         """For each learner, the spans with any chance in each part of the labelled text, after learning the rest."""
-        examples, folds = self.examples, self.parts % _FOLDS
+        examples, folds = self.examples, self.folds
         found = [[Spans.none()] for _ in learners]
-        for fold in np.unique(folds[examples.is_labelled]).tolist() if self.can_hold_out else ():
+        for fold in np.unique(folds[examples.is_labelled]).tolist() if self.folds_with_names > 1 else ():
             rest, is_tested = examples.problem(self.design, folds != fold), (folds == fold) & examples.is_labelled
             for number, learner in enumerate(learners):
                 step = effort._replace(stop=_FOLD_STOP).steps(fold * len(learners) + number, 1, _FOLDS * len(learners))

@@ -96,6 +96,11 @@ class TrainSettings:
         for name, entries in self.dictionaries.items():
             if isinstance(entries, str) or not isinstance(entries, Iterable):
                 raise OptionError(f"the dictionary {name!r} is no list; give its entries, as read_dictionary does")
+        # Each may be an iterator, which can be read only once.
+        lists = {name: sorted(set(entries)) for name, entries in self.dictionaries.items()}
+        if empty := [name for name, entries in lists.items() if not entries]:
+            raise OptionError(f"the dictionary {empty[0]!r} is empty; give one word or phrase a line")
+        object.__setattr__(self, "dictionaries", lists)
 
     @property
     def prior_variance(self) -> float:

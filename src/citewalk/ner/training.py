@@ -3,11 +3,12 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from citewalk.errors import CitewalkWarning, OptionError
+from citewalk.errors import CitewalkWarning, OptionError, abridged
 from citewalk.graph.walks.threads import Workers
 from citewalk.ner import rescoring
 from citewalk.ner.candidates import pooled
@@ -23,9 +24,9 @@ from citewalk.ner.model import Model
 from citewalk.ner.settings import TrainSettings
 from citewalk.ner.structure import Structure
 from citewalk.ner.transfer import choice
-from citewalk.ner.transfer.choice import Method
+from citewalk.ner.transfer.choice import Method, Recipe
 from citewalk.ner.transfer.methods import Transfer
-from citewalk.ner.transfer.sources import Source, check, models_of, warn_if_shared, with_inherited_freq
+from citewalk.ner.transfer.sources import Source, check, inherited, models_of, warn_if_shared
 from citewalk.text.document import Document
 from citewalk.text.tokens import Tokens
 
@@ -40,28 +41,18 @@ def train(
     unlabelled: Iterable[Document],
     workers: Workers,
     sources: Sequence[Source] = (),
+    inherits_features: bool = False,
 ) -> Model:
-    check(sources, settings, hints is not None)
-    asks_for_freq = settings.freq or settings.features == "freq"
-    settings = with_inherited_freq(settings, sources)
-    labels, more = checked_labels(documents, settings.sections), _first_of(unlabelled)
-    workers.progress("Asking the graph about the authors" if hints else "Reading the labels", 0.0)
-    examples = Examples.of(documents, labels, settings, hints, more)
-    if asks_for_freq and not Structure(examples.words.tokens).has_full_text.any():
-        _warn(
-            "no paper has both an abstract and other text, so there are no frequencies across sections to learn; "
-            "give full texts, or the same papers' JATS with --unlabelled"
-        )
-    methods, transfer = _methods(examples, [*documents, *more] if more else [], sources, settings, hints, workers)
-    method, trials = methods[0], []
-    if len(methods) > 1 and method.posed.can_hold_out:
-        for source in sources:
-            warn_if_shared(source, examples.words.tokens)
-        trials = choice.tried(methods, Effort.of(settings, workers, "Choosing a prior by cross-validation"))
-        method = trials[0].method
-    elif len(methods) > 1:
-        raise OptionError("one sentence is too little to choose a prior by; label more, or give --prior hier")
-    posed, rescorer = method.posed, _rescorer(method, trials[0].spans if trials else None, settings, workers)
+    borrowed = inherited(settings, sources, inherits_features)
+    check(sources, borrowed, hints is not None)
+    target = _Target(documents, checked_labels(documents, settings.sections), _first_of(unlabelled), hints, workers)
+    methods, transfer = _methods(target, sources, settings, borrowed)
+    method, trials = choice.chosen(methods, Effort.of(settings, workers, "Choosing a prior by cross-validation"))
+    posed, examples = method.posed, method.posed.examples
+    for source in sources if trials else ():
+        warn_if_shared(source, examples.words.tokens)
+    held_out = next((trial.spans for trial in trials if trial.method is method), None)
+    rescorer = _rescorer(method, held_out, settings, workers)
     learner = method.learner if settings.engine == "native" else partial(_fit_by_crfsuite, settings, workers)
     (states, transitions), optimum = learner(posed.problem, Effort.of(settings, workers, "Training"))
     features, tags = np.nonzero(states)
@@ -72,6 +63,7 @@ def train(
         _warn(f"training did not converge in {optimum.iterations:,} iterations; raise --max-iterations")
     facts = {name: value for name, value in vars(settings).items() if name != "dictionaries"} | {
         **method.recipe._asdict(),
+        "features": posed.extractor.features,
         "freq": posed.extractor.freq,
         "sections": list(settings.sections),
         "rescore": rescorer is not None,
@@ -85,45 +77,64 @@ def train(
     learned_from = [source.fingerprints for source in sources if method.recipe.prior != "gauss"]
     seen = pl.concat([fingerprints(examples.words.tokens).select("digest", "paper"), *learned_from])
     return Model(
-        labels, posed.extractor, hints is not None, posed.vocabulary, weights, transitions, rescorer, seen, facts
+        target.labels, posed.extractor, hints is not None, posed.vocabulary, weights, transitions, rescorer, seen, facts
     )
 
 
+class _Target(NamedTuple):
+    documents: list[Document]
+    labels: list[str]
+    unlabelled: list[Document]
+    hints: Hints | None
+    workers: Workers
+
+    def examples(self, settings: TrainSettings) -> Examples:
+        self.workers.progress("Asking the graph about the authors" if self.hints else "Reading the labels", 0.0)
+        return Examples.of(self.documents, self.labels, settings, self.hints, self.unlabelled)
+
+    def extractor(self, examples: Examples, settings: TrainSettings, more: Sequence[Document] = ()) -> Extractor:
+        texts = [*self.documents, *self.unlabelled, *more] if self.unlabelled or more else []
+        return make_extractor(examples.words, settings, texts, self.workers)
+
+
 def _methods(
-    examples: Examples,
-    texts: Sequence[Document],
-    sources: Sequence[Source],
-    settings: TrainSettings,
-    hints: Hints | None,
-    workers: Workers,
+    target: _Target, sources: Sequence[Source], own: TrainSettings, borrowed: TrainSettings
 ) -> tuple[list[Method], Transfer | None]:
     """The ways to learn that the settings leave open. Without transfer, the sources change nothing at all."""
-    extractor, methods, transfer = make_extractor(examples.words, settings, texts, workers), [], None
-    for recipe in choice.recipes(settings, bool(sources), not models_of(sources)):
-        if recipe.prior == "gauss":
-            workers.progress("Collecting features", 0.0)
-            methods.append(Method(recipe, Posed.together([examples], extractor)[0], gaussian(recipe.variance)))
-            continue
-        if transfer is None:
-            theirs = [document for source in sources if isinstance(source.content, list) for document in source.content]
-            if theirs and extractor.is_rich:
-                together = [*(texts or examples.words.tokens.documents), *theirs]
-                extractor = make_extractor(examples.words, settings, together, workers)
-            sketch = partial(train, settings=_SKETCH, hints=None, unlabelled=(), workers=workers)
-            transfer = Transfer(examples, extractor, sources, settings, hints, workers, sketch)
-        methods.append(Method(recipe, transfer.target, transfer.learner(*recipe)))
-    return methods, transfer
+    recipes = choice.recipes(borrowed, not models_of(sources)) if sources else []
+    first = borrowed if own.prior and recipes else own
+    if target.unlabelled and not (first.features != "thesis" or first.freq or first.snippets):
+        raise OptionError("only the rich features use unlabelled text; leave it out, or use --features rich")
+    examples, methods = target.examples(first), []
+    if (own.freq or own.features == "freq") and not Structure(examples.words.tokens).has_full_text.any():
+        _warn(
+            "no paper has both an abstract and other text, so there are no frequencies across sections to learn; "
+            "give full texts, or the same papers' JATS with --unlabelled"
+        )
+    if own.prior in (None, "gauss"):
+        extractor = target.extractor(examples, own)
+        target.workers.progress("Collecting features", 0.0)
+        [posed] = Posed.together([examples], extractor)
+        methods.append(Method(Recipe("gauss", 1.0, own.prior_variance), posed, gaussian(own.prior_variance)))
+    if not recipes:
+        return methods, None
+    examples = examples if borrowed == first else target.examples(borrowed)
+    theirs = [document for source in sources if isinstance(source.content, list) for document in source.content]
+    extractor = target.extractor(examples, borrowed, theirs)
+    sketch = partial(train, settings=_SKETCH, hints=None, unlabelled=(), workers=target.workers)
+    transfer = Transfer(examples, extractor, sources, borrowed, target.hints, target.workers, sketch)
+    if transfer.lacking and own.prior == "cat":
+        _warn(f"a source does not label {abridged(transfer.lacking)}, so cat learns to miss it; use --prior hier")
+    elif transfer.lacking:
+        recipes = [recipe for recipe in recipes if recipe.prior != "cat"]
+    return [*methods, *(Method(recipe, transfer.target, transfer.learner(*recipe)) for recipe in recipes)], transfer
 
 
 def make_extractor(words: Words, settings: TrainSettings, texts: Sequence[Document], workers: Workers) -> Extractor:
     """Words are clustered on `texts`, or without any on the labelled text."""
-    dictionaries = {name: sorted(set(entries)) for name, entries in settings.dictionaries.items()}
-    if empty := [name for name, entries in dictionaries.items() if not entries]:
-        raise OptionError(f"the dictionary {empty[0]!r} is empty; give one word or phrase a line")
+    dictionaries = {name: list(entries) for name, entries in settings.dictionaries.items()}
     freq = settings.freq or settings.features == "freq"
     if settings.features != "rich":
-        if texts and not (freq or settings.snippets):
-            raise OptionError("only the rich features use unlabelled text; leave it out, or use --features rich")
         return Extractor(settings.features, dictionaries, None, freq)
     workers.progress("Clustering words", 0.0)
     clusters = Clusters.learn(Words(Tokens.of(texts)) if texts else words)

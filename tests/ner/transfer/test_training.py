@@ -6,6 +6,10 @@ import pytest
 
 import citewalk
 from citewalk import CitewalkWarning, OptionError, Tagger
+from citewalk.ner.examples import Examples
+from citewalk.ner.features.extractor import Extractor
+from citewalk.ner.fitting import Posed
+from citewalk.ner.settings import TrainSettings
 from citewalk.ner.transfer import joint
 from tests.ner.invented import corpus, marked
 
@@ -53,12 +57,53 @@ def test_each_prior_learns_what_only_the_source_shows(prior):
     assert f1(Tagger.train(target, sources=[SOURCE], prior=prior, features="thesis")) > 0.95
 
 
-def test_a_source_that_misleads_changes_nothing():
+def test_a_source_that_misleads_changes_nothing_not_even_the_features():
     target = [marked(f"See [{word}|Gene] here.", word) for word in "abcdefgh"]
-    misleading = Tagger.train([marked(f"[See|Gene] {word} [here|Gene].") for word in "abcdefgh"] * 20)
+    misleading = Tagger.train(
+        [marked(f"[See|Gene] {word} [here|Gene].") for word in "abcdefgh"] * 20, features="thesis"
+    )
     tagger = Tagger.train(target, sources=misleading, variance=0.05)
     assert [trial["prior"] == "gauss" for trial in tagger.training["trials"]][:2] == [True, False]
     assert tagger.weights().equals(Tagger.train(target, variance=0.05).weights())
+
+
+def test_one_paper_cannot_talk_the_default_out_of_a_source(big):
+    paper = marked("We deleted [FIZ1|Gene] and CRU2. " * 12, paper="PMID:1")
+    tagger = Tagger.train([paper], sources=big)
+    assert (tagger.training["prior"], tagger.training["trials"]) == ("hier", [])
+
+
+def test_folds_keep_a_paper_whole_and_loose_sentences_with_their_neighbours():
+    def folds(documents):
+        settings = TrainSettings("thesis")
+        examples = Examples.of(documents, ["Gene"], settings)
+        [posed] = Posed.together([examples], Extractor("thesis", {}, None))
+        return posed.folds[examples.spans.firsts].tolist()
+
+    sentence = "We deleted [FIZ1|Gene]. "
+    assert folds([marked(sentence, paper=f"PMID:{n}") for n in (1, 2, 1, 3, 4, 5)]) == [0, 1, 0, 2, 3, 0]
+    assert folds([marked(sentence)] * 8) == [0, 0, 1, 1, 2, 2, 3, 3]
+    assert folds([marked(sentence * 600, paper="PMID:1")]) == sorted([0, 1, 2, 3] * 150)
+
+
+def test_sources_of_different_labels_each_give_theirs():
+    sources = [Tagger.train(corpus(1, 60, [label]), features="thesis") for label in ("Gene", "Drug")]
+    target = [marked("Of [FIZ1|Gene], [LOF2|Gene] and [CRU3|Gene], none binds [foamycin|Drug].")]
+    scores = Tagger.train(target, sources=sources, variance=0.01).score(corpus(9, 30)).filter(scheme="exact")
+    assert scores["f1"].min() > 0.9
+
+
+def test_cat_is_not_for_a_source_that_lacks_a_label():
+    options = {"sources": [SOURCE[:9]], "features": "thesis", "dictionaries": {"once": iter(["kinase"])}}
+    tried = {trial["prior"] for trial in Tagger.train(corpus(2, 6), **options).training["trials"]}
+    assert tried == {"gauss", "hier", "chelba", "daume"}
+    with pytest.warns(CitewalkWarning, match="does not label Drug"):
+        Tagger.train(corpus(2, 6), sources=[SOURCE[:9]], prior="cat", features="thesis")
+
+
+def test_a_chosen_label_that_goes_unused_is_named():
+    with pytest.warns(CitewalkWarning, match="matches Gnee of source 1"):
+        Tagger.train(FEW, sources=[corpus(1, 9)], source_labels=["Gnee=Drug", "Gene"], features="thesis")
 
 
 def test_of_several_sources_the_fitting_one_gets_the_share(big):
@@ -97,8 +142,8 @@ def test_the_exact_model_weighs_unseen_words_by_their_class_and_passes_that_on()
 
 
 def test_the_sources_text_counts_as_seen():
-    with pytest.warns(CitewalkWarning, match="2 of 2 training documents are also in source 1"):
-        Tagger.train(SOURCE[:2], sources=[SOURCE[:4]], features="thesis")
+    with pytest.warns(CitewalkWarning, match="4 of 4 training documents are also in source 1"):
+        Tagger.train(SOURCE[:4], sources=[SOURCE[:6]], features="thesis")
     other = [marked("A long and quite unusual sentence that has [FIZ1|Gene] in it.")]
     with pytest.warns(CitewalkWarning, match="1 of 1 test documents were in the training set"):
         Tagger.train(FEW, sources=[other], prior="hier").score(other)
@@ -115,6 +160,7 @@ def test_refusals(big, monkeypatch):
     for options, message in [
         ({"prior": "hier"}, "add --source"),
         ({"trust": 0.5}, "add --source"),
+        ({"keep_leaves": False}, "add --source"),
         ({"source_labels": ["Gene"]}, "add --source"),
         ({"sources": big, "prior": "heir"}, "no prior 'heir'"),
         ({"sources": big, "prior": "cat"}, "source 1 is a model"),
@@ -132,5 +178,3 @@ def test_refusals(big, monkeypatch):
     ]:
         with pytest.raises(OptionError, match=re.escape(message)):
             Tagger.train(FEW, **options)
-    with pytest.raises(OptionError, match="too little to choose"):
-        Tagger.train([marked("Just [FIZ1|Gene].")], sources=big)

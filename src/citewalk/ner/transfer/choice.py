@@ -13,9 +13,8 @@ from citewalk.ner.settings import MODEL_PRIORS, TrainSettings
 
 # A prior, the trust in the source, and a share of the usual variance. Of equals, the earlier wins.
 _WITH_MODELS = [
-    ("gauss", 1, 1),
-    ("hier", 0.7, 1 / 2),
     ("hier", 1, 1),
+    ("hier", 0.7, 1 / 2),
     ("hier", 1, 1 / 4),
     ("hier", 0.45, 1 / 2),
     ("chelba", 0.7, 1 / 2),
@@ -23,6 +22,8 @@ _WITH_MODELS = [
 ]
 _WITH_CORPORA = [*_WITH_MODELS, ("daume", 1, 1), ("cat", 1, 1)]
 _THRESHOLDS = np.linspace(0.15, 0.55, 9)  # the F1 at a single one is noisier
+_FEWEST_FOLDS = 3
+_LITTLE_TEXT, _CLEAR_LEAD = 1_500, 0.25  # tokens, and F1
 
 
 class Recipe(NamedTuple):
@@ -43,11 +44,11 @@ class Trial(NamedTuple):
     f1: float
 
 
-def recipes(settings: TrainSettings, has_sources: bool, has_their_text: bool) -> list[Recipe]:
-    """Those to choose from. What the settings give is fixed."""
-    grid = _WITH_CORPORA if has_their_text else _WITH_MODELS
-    if settings.prior or not has_sources:
-        grid = [(settings.prior or "gauss", 1, 1)]
+def recipes(settings: TrainSettings, has_source_text: bool) -> list[Recipe]:
+    """Those with transfer to choose from. What the settings give is fixed."""
+    grid = _WITH_CORPORA if has_source_text else _WITH_MODELS
+    if settings.prior:
+        grid = [] if settings.prior == "gauss" else [(settings.prior, 1, 1)]
     found = [
         Recipe(
             prior,
@@ -59,7 +60,20 @@ def recipes(settings: TrainSettings, has_sources: bool, has_their_text: bool) ->
     return list(dict.fromkeys(found))
 
 
-def tried(methods: Sequence[Method], effort: Effort) -> list[Trial]:
+def chosen(methods: Sequence[Method], effort: Effort) -> tuple[Method, list[Trial]]:
+    """With little text, trials mislead and nearly any source helps, so the first `hier` needs no evidence."""
+    if len(methods) == 1:
+        return methods[0], []
+    usual = next(method for method in methods if method.recipe.prior == "hier")
+    if usual.posed.folds_with_names < _FEWEST_FOLDS:
+        return usual, []
+    trials = _tried(methods, effort)
+    lead = trials[0].f1 - next(trial.f1 for trial in trials if trial.method is usual)
+    is_little = usual.posed.examples.is_labelled.sum() < _LITTLE_TEXT
+    return usual if is_little and lead < _CLEAR_LEAD else trials[0].method, trials
+
+
+def _tried(methods: Sequence[Method], effort: Effort) -> list[Trial]:
     """From the best to the worst."""
     trials: list[Trial] = []
     for posed, group in groupby(methods, lambda method: method.posed):

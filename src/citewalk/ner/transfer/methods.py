@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
+
 from citewalk.graph.walks.threads import Workers
 from citewalk.ner.corpora.labels import renamed
 from citewalk.ner.crf.objective import Weights
@@ -34,6 +36,8 @@ class Transfer:
         """`sketch` trains a rough model, which shows what a corpus' labels are like."""
         self._sources, self._settings, self._workers = sources, settings, workers
         self._pairs = [labels.matched(source, target, sketch) for source in sources]
+        for source, pairs in zip(sources, self._pairs, strict=True):
+            source.warn_of_unused(pairs)
         plain = replace(settings, snippets=False, sections=())
         corpora = [
             Examples.of(renamed(source.content, pairs), target.labels, plain, hints)
@@ -62,6 +66,11 @@ class Transfer:
         guess = self._blend if self._shares else None  # only if another prior has paid for it
         return Joint([corpus.problem for corpus in self._corpora], shared, own, tree, guess).fit
 
+    @property
+    def lacking(self) -> list[str]:
+        """The target's labels that some source does not have."""
+        return [own for own in self.target.examples.labels if any(own not in pairs.values() for pairs in self._pairs)]
+
     def facts(self, prior: str) -> list[dict[str, Any]]:
         shares = self._shares if self._shares and prior in MODEL_PRIORS else [None] * len(self._sources)
         return [
@@ -88,5 +97,7 @@ class Transfer:
                 effort = Effort.of(self._settings, self._workers, f"Training on {source.name}")
                 own = gaussian(VARIANCES[self._settings.features])(next(corpora).problem, effort).weights
             weights.append(own)
-        blend, self._shares = priors.blended(weights, target.problem, self._workers.count)
+        has_label = [[label in pairs.values() for label in target.examples.labels] for pairs in self._pairs]
+        has_tag = np.pad(np.repeat(has_label, 4, axis=1), ((0, 0), (1, 0)), constant_values=True)
+        blend, self._shares = priors.blended(priors.completed(weights, has_tag), target.problem, self._workers.count)
         return blend

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import LinearConstraint, minimize
 
 from citewalk.ner.crf import native
@@ -56,6 +58,27 @@ class Hier:
         problem = problem.widened(self.source.states) if self.keep_leaves else problem
         optimum = native.solve(problem, self.prior(trust, variance, problem), *effort)
         return Fit(problem.tabled(optimum.weights, trust * self.source.states if self.keep_leaves else None), optimum)
+
+
+def completed(sources: Sequence[Weights], has_tag: NDArray[np.bool_]) -> list[Weights]:
+    """A source takes a tag that it lacks from the others, as their mean lead over tag 0. `has_tag` is sources by tags.
+
+    Otherwise a blend would have to weigh one label's source against another's.
+    """
+    has_move, whole = has_tag[:, :, None] & has_tag[:, None, :], []
+    leads = np.stack([source.transitions - source.transitions[0, 0] for source in sources])
+    mean_leads = (leads * has_move).sum(axis=0) / has_move.sum(axis=0).clip(1)
+    for (states, transitions), own, own_moves in zip(sources, has_tag, has_move, strict=True):
+        lacking = np.flatnonzero(~own & has_tag.any(axis=0))
+        states = states.copy() if len(lacking) else states
+        for tag in lacking:
+            others = [other.states[:, tag] - other.states[:, 0] for other in compress(sources, has_tag[:, tag])]
+            states[:, tag] = states[:, 0] + np.mean(others, axis=0)
+        is_taken = ~own_moves & has_move.any(axis=0)
+        whole.append(
+            Weights(states, np.where(is_taken, transitions[0, 0] + mean_leads, transitions).astype(np.float32))
+        )
+    return whole
 
 
 def blended(sources: Sequence[Weights], problem: Problem, threads: int) -> tuple[Weights, list[float]]:

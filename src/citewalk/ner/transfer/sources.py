@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -26,7 +26,7 @@ class Source:
     name: str
     content: Model | list[Document]
     chosen: dict[str, str] | None = None
-    """Of a model: the labels to use, each with its new name. None for all."""
+    """The labels that the user chose, each with its new name. None for all."""
 
     @cached_property
     def labels(self) -> dict[str, str]:
@@ -39,6 +39,11 @@ class Source:
         if isinstance(self.content, Model):
             return self.content.documents
         return fingerprints(Tokens.of(self.content)).select("digest", "paper")
+
+    def warn_of_unused(self, used: Container[str]) -> None:
+        if unused := [new for old, new in (self.chosen or {}).items() if old not in used]:
+            message = f"no label of the target matches {abridged(unused)} of {self.name}; rename it as NEW=OLD"
+            warnings.warn(message, CitewalkWarning, stacklevel=6)
 
     def facts(self) -> dict[str, Any]:
         is_model = isinstance(self.content, Model)
@@ -66,7 +71,7 @@ def with_labels(sources: list[Source], choices: Sequence[str]) -> list[Source]:
             has = abridged(list(source.labels))
             raise OptionError(f"no --source-label names a type of {source.name}; add one of {has}")
         if not isinstance(source.content, Model):
-            selected.append(Source(source.name, renamed(source.content, own)))
+            selected.append(Source(source.name, renamed(source.content, own), {new: new for new in own.values()}))
         elif len(set(own.values())) < len(own):
             raise OptionError(f"the labels of the model {source.name} cannot be merged; choose one, or give its corpus")
         else:
@@ -74,18 +79,21 @@ def with_labels(sources: list[Source], choices: Sequence[str]) -> list[Source]:
     return selected
 
 
-def with_inherited_freq(settings: TrainSettings, sources: Sequence[Source]) -> TrainSettings:
-    """With the fullest form of `freq` that is asked for, or that a source model's weights rest on."""
-    forms = [settings.freq, *(model.extractor.freq for model in models_of(sources))]
-    return replace(settings, freq=True in forms or next(filter(None, forms), False))
+def inherited(settings: TrainSettings, sources: Sequence[Source], inherits_features: bool) -> TrainSettings:
+    """With the features that the source models' weights rest on, and the fullest form of `freq`."""
+    extractors = [model.extractor for model in models_of(sources)]
+    forms = [settings.freq, *(extractor.freq for extractor in extractors)]
+    features = extractors[0].features if extractors and inherits_features else settings.features
+    return replace(settings, features=features, freq=True in forms or next(filter(None, forms), False))
 
 
 def check(sources: Sequence[Source], settings: TrainSettings, has_graph: bool) -> None:
     """Fail before the long work."""
     if not sources and settings.prior not in (None, "gauss"):
         raise OptionError(f"the prior {settings.prior} needs something to learn from; add --source MODEL_OR_CORPUS")
-    if not sources and settings.trust is not None:
-        raise OptionError("there is no source to trust; add --source MODEL_OR_CORPUS")
+    of_sources = ("trust", "keep_leaves", "min_leaves")
+    if not sources and any(getattr(settings, name) != getattr(TrainSettings, name) for name in of_sources):
+        raise OptionError("trust and leaves are about a source, and there is none; add --source MODEL_OR_CORPUS")
     if len(sources) > MOST_SOURCES:
         raise OptionError(f"there are {len(sources)} sources; give {MOST_SOURCES} at most, or join some corpora")
     if sources and settings.engine != "native":
