@@ -8,15 +8,19 @@ import pytest
 
 import citewalk
 from citewalk import CitewalkWarning, Document, OptionError, Tagger
+from citewalk.cli.main import main
 from citewalk.ner.examples import Examples, checked_labels
 from citewalk.ner.features.frequencies import Counts
 from citewalk.ner.features.templates import Family, Template, Values
 from citewalk.ner.features.words import Words
+from citewalk.ner.labelled import LabelledParts
 from citewalk.ner.non_names import non_names
+from citewalk.ner.sections import labelled_in
 from citewalk.ner.settings import TrainSettings
 from citewalk.text.document import batches, excerpt, gathered
 from citewalk.text.tokens import Tokens
 from tests.ner.full_texts import full_texts, paper, parts_of
+from tests.ner.invented import marked
 
 TRAINING, TEST = full_texts(range(1, 21)), full_texts(range(21, 31))
 OPTIONS = {"features": "thesis", "threads": 1}
@@ -119,16 +123,52 @@ def test_labels_outside_the_chosen_sections_have_no_influence(tagger):
 
 def test_sections_that_nobody_labelled_are_not_learned_as_free_of_names(tagger):
     partly = [document.with_mentions(excerpt(document, ABSTRACT).mentions) for document in TRAINING]
-    with pytest.warns(CitewalkWarning, match="in 20 of 20 papers nothing is labelled in the captions and body"):
+    with pytest.warns(CitewalkWarning, match="^the captions of 20 of 20 papers and the bodies of 20 of 20 papers"):
         assert Tagger.train(partly, **FULL).weights().equals(tagger.weights())
     mixed = [
         paper("1", ("abstract", "[Aa|Gene]"), ("caption", "Bb"), ("body", "[Cc|Gene]")),
         paper("2", ("abstract", "[Dd|Gene]"), ("body", "Ee")),
         paper("3", ("abstract", "Ff"), ("caption", "[Gg|Gene]"), ("body", "Hh")),
     ]
-    with pytest.warns(CitewalkWarning, match="in 1 of 3 papers"):
+    with pytest.warns(CitewalkWarning, match="^the bodies of 1 of 3 papers"):
         assert learned(mixed) == ["Aa*", "Bb", "Cc*", "Dd*", "Ff", "Gg*", "Hh"]
     assert learned(mixed, sections=["body"]) == ["Cc*", "Ee", "Hh"]
+
+
+def test_each_part_of_each_paper_is_judged_by_the_names_that_it_leaves_unlabelled():
+    whole, stray, *others = TRAINING[:8]
+    stray = stray.with_mentions([*labelled_in([stray], ["abstract", "caption"])[0].mentions, stray.mentions[-1]])
+    mixed = [whole, stray, *labelled_in(others, ["abstract", "caption"])]
+    with pytest.warns(CitewalkWarning, match="^the bodies of 7 of 8 papers have"):
+        assert learned(mixed) == learned([whole]) + learned([stray, *others], sections=["abstract", "caption"])
+
+
+def test_parts_that_truly_have_no_names_are_kept():
+    nameless = paper("1", ("abstract", "A review."), ("caption", "A dish."), ("body", "We saw [FIZ1|Gene]."))
+    assert LabelledParts.of([*TRAINING, nameless]).flags.all()
+    assert LabelledParts.of([*abstracts(TRAINING), paper("1", ("abstract", "None.")), Document("2", "")]).flags.all()
+
+
+def test_only_labelled_parts_are_scored(tagger, tmp_path, capfd):
+    expected = tagger.score(TEST, sections=["abstract"])
+    assert expected.filter(scheme="exact").select("f1", "gold", "found").row(0) == (1, 30, 30)
+    with pytest.warns(CitewalkWarning, match="the bodies of 10 of 10 papers.*--section"):
+        assert tagger.score(labelled_in(TEST, ["abstract"])).equals(expected)
+    with pytest.raises(OptionError, match="no mention is labelled in the section body"):
+        tagger.score(abstracts(TEST), sections=["body"])
+    tagger.save(tmp_path / "model")
+    with (tmp_path / "test.jsonl").open("w") as stream:
+        citewalk.write_documents(TEST, "jsonl", stream)
+    paths = [str(tmp_path / name) for name in ("model", "test.jsonl")]
+    with pytest.raises(SystemExit, match="0"):
+        main(["ner", "score", *paths, "--section", "Abstract", "--format", "csv"])
+    assert capfd.readouterr().out.splitlines()[2].endswith(",30,30")
+
+
+def test_captions_are_learned_bare_too_if_no_abstract_is_labelled():
+    one = paper("1", ("abstract", "[Aa|Gene]"), ("caption", "[Bb|Gene]"), ("body", "Cc"))
+    assert learned([one], sections=["caption"], freq=True) == ["Bb*", "Bb*"]
+    assert learned([one], sections=["abstract", "caption"], freq=True) == ["Aa*", "Bb*", "Aa*"]
 
 
 def test_labelled_abstracts_are_joined_to_their_jats(tagger, tmp_path):
@@ -188,6 +228,8 @@ def test_what_is_surely_no_name():
         (TRAINING[:2], {"snippets": True}, "sections without labels, and there are none"),
         (abstracts(TRAINING[:2]), {"freq": True}, "no paper has both an abstract and other text"),
         (TRAINING[:2], {"freq": True, "unlabelled": TEST}, "no unlabelled document is of a labelled paper"),
+        (abstracts(TRAINING[:3]), {"freq": True, "unlabelled": TRAINING[:1]}, "only 1 of 3 labelled papers"),
+        ([SNIPPED, marked("[Aa|Gene] b")], {"sections": ["abstract"]}, "1 of 2 documents have no sections"),
         (
             [paper("1", ("abstract", "[Aa|Gene] [Bb|Drug]"), ("body", "Aa"))],
             {"snippets": True, "sections": ["abstract"], "dictionaries": {"list": ["Aa"]}},

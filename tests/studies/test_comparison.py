@@ -12,6 +12,7 @@ from citewalk.cli.main import main
 from citewalk.ner.fingerprints import fingerprints
 from citewalk.spreadsheets import delimited
 from citewalk.text.tokens import Tokens
+from tests.ner.full_texts import paper
 from tests.ner.invented import corpus, marked
 
 
@@ -65,6 +66,26 @@ def test_the_list_is_the_same_whichever_tagger_said_what():
     assert comparison.places == compared(MISSES, FINDS).places == compared(mixed, rest).places
     assert 10 < sum(bool(place.a) for place in comparison.places) < 30
     assert compared(FINDS, MISSES, sample=7).places == comparison.places[:7]
+
+
+def test_only_the_chosen_or_the_labelled_parts_are_compared():
+    given = paper("1", ("abstract", "[Aaa|Gene] b"), ("body", "Aaa c"))
+    taggers = Scripted("[Aaa|Gene] b\n[Aaa|Gene] c"), Scripted("Aaa [b|Gene]\nAaa c")
+    assert compare_taggers(*taggers, given).total == 3
+    assert [place.start for place in compare_taggers(*taggers, given, sections=["body"]).places] == [6]
+    with pytest.warns(CitewalkWarning, match="the bodies of 1 of 1 papers"):
+        assert sorted(place.start for place in compare_taggers(*taggers, given, gold=True).places) == [0, 4]
+    with pytest.raises(OptionError, match="no text in the section caption"):
+        compare_taggers(*taggers, given, sections=["caption"])
+
+
+def test_the_documents_of_a_paper_are_tagged_together():
+    class Watched(Scripted):
+        def tag(self, documents, graph, **options):
+            assert [document.paper for document in documents] == ["1", "1", "2"]
+            return documents
+
+    compare_taggers(Watched(*FINDS), Watched(*FINDS), [paper(name, ("body", "Aa")) for name in "121"])
 
 
 def test_only_shared_types_are_compared():

@@ -8,11 +8,14 @@ import pytest
 import citewalk
 from citewalk import Document, OptionError
 from citewalk.cli.main import main
+from citewalk.ner.sections import labelled_in
 from citewalk.studies.settings import arms, findings
 from citewalk.studies.settings.claims import PAIRS, THESIS_F1
 from citewalk.studies.settings.tokens import labelled_rows
 from citewalk.studies.tagging.design import Split
+from citewalk.text.document import excerpt
 from citewalk.text.tokens import Tokens
+from tests.ner.full_texts import full_texts
 from tests.ner.invented import corpus, marked
 
 TARGET, SOURCE = corpus(0, 8, ["Gene", "Drug"]), corpus(1, 12, ["Gene"])
@@ -80,7 +83,7 @@ def test_the_thesis_own_table_bears_out_its_claims():
     rows = [
         (*pair, gap, gap, gap, ["no clear difference", "better", "worse"][int(np.sign(gap))]) for *pair, gap in gaps
     ]
-    counts = [(arm, paper, round(100 * score), 100, 100) for arm, score in f1.items() for paper in "pq"]
+    counts = [(arm, paper, round(100 * score), 100, 100) for arm, score in f1.items() for paper in "abcdefghij"]
     tables = {
         "comparisons": pl.DataFrame(rows, ["arm", "other", "difference", "low", "high", "verdict"], orient="row"),
         "summary": pl.DataFrame({"arm": list(f1), "f1": list(f1.values())}),
@@ -94,6 +97,15 @@ def test_the_thesis_own_table_bears_out_its_claims():
     assert found.filter(claim="MaxEnt falls most sharply")["difference"].item() == pytest.approx(0.28 - 0.24)
     given = found.drop_nulls("thesis")
     assert given["difference"].to_list() == pytest.approx(given["thesis"].to_list())
+
+
+def test_unlabelled_parts_are_neither_learned_nor_scored_and_three_papers_decide_nothing():
+    partly = labelled_in(full_texts(range(1, 7)), ["abstract"])
+    bare = [excerpt(document, ["abstract"]) for document in partly]
+    one, other = (citewalk.settings_experiment(own[:3], own[3:], folds=2, threads=1) for own in (partly, bare))
+    assert one.tables["papers"].equals(other.tables["papers"])
+    assert one.notes[0].startswith("In the target, the captions of 3 of 3 papers")
+    assert set(one.tables["findings"]["verdict"]) == {"too little data"}
 
 
 def test_threads_and_folds_without_names_change_nothing():

@@ -9,7 +9,11 @@ import pytest
 import citewalk
 from citewalk import Document, Mention, OptionError
 from citewalk.cli.main import main
+from citewalk.ner.sections import part_of
+from citewalk.studies.structure import arms, findings
 from citewalk.studies.structure.measures import judgments
+from citewalk.studies.tagging import runner
+from citewalk.studies.tagging.design import Split
 from citewalk.text.document import excerpt
 from tests.ner.full_texts import full_texts
 
@@ -70,12 +74,41 @@ def test_the_labels_judge_only_disagreements():
     assert sorted(judgments(found(0, 2, 4), found(0, 2, 6), found(0, 8))["PMID:1"]) == [-1, 1, 1]
 
 
+@pytest.mark.parametrize("arm", arms.ARMS)
+def test_no_arm_sees_a_label_outside_the_training_abstracts(arm, monkeypatch):
+    seen = []
+
+    def spy(training, test, graph, **options):
+        parts = ({part_of(item, one) for item in own for one in item.mentions} for own in (training, test))
+        seen.append((*parts, options["sections"]))
+        return test
+
+    monkeypatch.setattr(runner, "train_and_tag", spy)
+    asked = [piece.with_mentions(()) for piece in arms.scored_excerpts(PAPERS[1:2], arms.SCORED)]
+    study = arms.Arms({item.paper: [item] for item in PAPERS}, {"PMID:2": arms.SCORED}, None)
+    study.run(arm, Split(0, 0, ("PMID:1",), ("PMID:2",)), [], asked)
+    assert seen == [({"abstract"}, set(), ["abstract"])]
+
+
+@pytest.mark.parametrize(
+    ("papers", "sign_p", "verdict"),
+    [(4, 0.001, "too little data"), (10, 0.06, "not reproduced"), (10, 0.001, "reproduced")],
+)
+def test_unanimous_judgments_need_the_sign_test_and_enough_papers(report, papers, sign_p, verdict):
+    tables = {name: pl.read_csv(report / f"{name}.csv") for name in ("papers", "absence", "comparisons", "preferences")}
+    tables["preferences"] = tables["preferences"].with_columns(
+        share=1.0, low=1.0, high=1.0, t_test_p=None, sign_test_p=sign_p, papers=papers
+    )
+    assert findings.findings(tables)["verdict"][-1] == verdict
+
+
 def test_without_labelled_captions_only_abstracts_are_scored():
     partly = [document.with_mentions(excerpt(document, ["abstract"]).mentions) for document in PAPERS[:4]]
     study = citewalk.structure_experiment(partly, folds=2, threads=1)
     assert study.headline().columns == ["arm", "f1_token_abstract", "f1_exact_abstract"]
     assert "RICH_FULL" in study.headline()["arm"]
     assert study.notes[0] == "No caption is labelled, so only abstracts are scored."
+    assert set(study.tables["findings"]["verdict"]) == {"too little data"}
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import typer
 
 import citewalk
 from citewalk.cli.messages import note, printable
-from citewalk.cli.options import Db, Format, Labels, Model, Output, Threads, Threshold
+from citewalk.cli.options import Db, Format, Labels, Model, Output, Sections, Threads, Threshold
 from citewalk.cli.working import working
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ def compare(
     ] = None,
     gold: Annotated[bool, typer.Option("--gold", help="Let the inputs' own labels judge.")] = False,
     label: Labels = None,
+    section: Sections = None,
     threshold: Threshold = 0.3,
     threads: Threads = None,
     db: Db = None,
@@ -46,6 +47,7 @@ def compare(
             read(inputs, progress=progress),
             graph,
             labels=label or (),
+            sections=section or (),
             sample=sample,
             gold=gold,
             threshold=threshold,

@@ -11,7 +11,7 @@ import typer
 import citewalk
 from citewalk.cli import compare, experiments, link
 from citewalk.cli.messages import note
-from citewalk.cli.options import Corpora, Db, Format, Labels, Model, Output, Threads, Threshold
+from citewalk.cli.options import Corpora, Db, Format, Labels, Model, Output, Sections, Threads, Threshold
 from citewalk.cli.train import train
 from citewalk.cli.working import working
 
@@ -76,6 +76,7 @@ def score(
     model: Model,
     corpora: Corpora,
     label: Labels = None,
+    section: Sections = None,
     threshold: Threshold = 0.3,
     viterbi: BestPath = False,
     threads: Threads = None,
@@ -89,7 +90,9 @@ def score(
     with working(db, tagger.uses_graph) as (progress, graph):
         documents = citewalk.read_corpus(corpora or (), label or (), progress)
         progress("Tagging", 0.0)
-        table = tagger.score(documents, graph, threshold=None if viterbi else threshold, threads=threads)
+        table = tagger.score(
+            documents, graph, sections=section or (), threshold=None if viterbi else threshold, threads=threads
+        )
     write_frames([in_percent(table) if form is Format.TABLE else table], form)
 
 

@@ -41,6 +41,15 @@ Labels = Annotated[
     list[str] | None,
     typer.Option("--label", metavar="TYPE", help="Keep only this type of mention. NEW=OLD1,OLD2 merges types."),
 ]
+Sections = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--section",
+        metavar="abstract|caption|body",
+        parser=str.lower,
+        help="Tag whole papers, and count only this part.",
+    ),
+]
 SourceLabels = Annotated[
     list[str] | None, typer.Option("--source-label", metavar="TYPE", help="As --label, for the source corpus.")
 ]

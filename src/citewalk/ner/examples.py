@@ -18,9 +18,10 @@ from citewalk.ner.features.frequencies import COUNTS_ONLY
 from citewalk.ner.features.templates import Family
 from citewalk.ner.features.vocabulary import Vocabulary
 from citewalk.ner.features.words import Words
+from citewalk.ner.labelled import LabelledParts
 from citewalk.ner.settings import TrainSettings
 from citewalk.ner.snippets import Snippets, chosen_kinds, covered
-from citewalk.ner.structure import ABSTRACT, KINDS, Mask, Structure
+from citewalk.ner.structure import ABSTRACT, CAPTION, KINDS, PARTS, Mask, Structure
 from citewalk.text.codes import Ids
 from citewalk.text.document import Document, excerpt, gathered
 from citewalk.text.tokens import Offsets, Tokens, is_blank
@@ -36,7 +37,7 @@ class Hints(Protocol):
 
 
 class _Added(NamedTuple):
-    """What is learned beside the labelled text: snippets, and abstracts without their full text."""
+    """What is learned beside the labelled text: snippets, and abstracts or captions without their full text."""
 
     tokens: Mask
     names: Spans
@@ -66,20 +67,22 @@ class Examples:
         parts, kinds = sections.chosen_parts(settings.sections), chosen_kinds(settings.snippets)
         if settings.freq not in (True, False, COUNTS_ONLY):
             raise OptionError(f"freq is {settings.freq!r}; give True, False or {COUNTS_ONLY!r}")
-        documents, joined = sections.only_chosen(documents, parts), []
+        labelled = LabelledParts.of(documents, parts)
+        labelled.warn(stacklevel=4)
+        documents = labelled.kept(documents)
+        flags = dict(zip(map(id, documents), labelled.flags.tolist(), strict=True))
         if settings.freq or settings.features == "freq" or kinds:
-            joined = sections.full_texts(documents, unlabelled)
-            documents = gathered([*documents, *joined])
-        tokens, joined_ids = Tokens.of(documents), set(map(id, joined))
+            documents = gathered([*documents, *sections.full_texts(documents, unlabelled)])
+        tokens = Tokens.of(documents)
         words, structure, spans = Words(tokens), Structure(tokens), gold_spans(tokens, labels)
-        is_given = np.array([id(document) not in joined_ids for document in documents])[tokens.document_ids]
-        is_labelled = sections.labelled_tokens(structure, is_given, spans, parts) | covered(spans, len(tokens))
+        by_part = np.array([flags.get(id(document), [False] * len(PARTS)) for document in documents])
+        is_labelled = by_part[tokens.document_ids, structure.parts] | covered(spans, len(tokens))
         added = _Added(np.zeros(len(tokens), np.bool_), Spans.none(), structure.papers)
         if kinds:
             snippets = Snippets(words, structure, labels, spans, is_labelled)
             added = _Added(*snippets.drawn(kinds, settings.dictionaries), structure.papers)
         if settings.freq:
-            words, added = _with_bare_abstracts(words, structure, is_labelled, labels, added)
+            words, added = _with_bare_copies(words, structure, is_labelled, labels, added)
             is_labelled = np.pad(is_labelled, (0, len(words.tokens) - len(tokens)))
         return cls(words, labels, spans, is_labelled, hints.token_ranks(words.tokens) if hints else None, added)
 
@@ -111,17 +114,20 @@ class Examples:
         return whole if learned.all() else whole.where(learned)
 
 
-def _with_bare_abstracts(
+def _with_bare_copies(
     words: Words, structure: Structure, is_labelled: Mask, labels: Sequence[str], added: _Added
 ) -> tuple[Words, _Added]:
-    """Each labelled abstract is learned again without its full text, or a bare one would seem to hold few names."""
-    tokens = structure.tokens
-    numbers = np.unique(tokens.document_ids[is_labelled & (structure.parts == ABSTRACT)])
-    numbers = numbers[structure.has_full_text[structure.paper_of_document[numbers]]]
+    """Each labelled abstract is learned again without its full text, or a bare one would seem to hold few names.
+
+    If no full text has a labelled abstract, the labelled captions are.
+    """
+    tokens, is_copied = structure.tokens, is_labelled & structure.has_full_text[structure.papers]
+    part = ABSTRACT if (structure.parts[is_copied] == ABSTRACT).any() else CAPTION
+    numbers = np.unique(tokens.document_ids[is_copied & (structure.parts == part)])
     if not len(numbers):
         return words, added
-    bare = Tokens.of([excerpt(tokens.documents[number], KINDS["abstract"]) for number in numbers])
-    # The empty document keeps the last paper apart from its own abstract.
+    bare = Tokens.of([excerpt(tokens.documents[number], KINDS[PARTS[part]]) for number in numbers])
+    # The empty document keeps the last paper apart from its own copy.
     wider = Tokens.of([*tokens.documents, Document("", ""), *bare.documents])
     names = _without_nesting(mention_spans(bare, labels)[0])
     names = names._replace(firsts=names.firsts + len(tokens), stops=names.stops + len(tokens))

@@ -1,18 +1,13 @@
-"""Which sections of the training papers are labelled, and the text that is added to them."""
+"""The sections that `--section` chooses, and the full text that is added to the training papers."""
 
 import warnings
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 from citewalk.errors import CitewalkWarning, OptionError
-from citewalk.ner.crf.spans import Spans
-from citewalk.ner.structure import ABSTRACT, CAPTION, PART_OF_KIND, PARTS, Mask, Structure
+from citewalk.ner.structure import PART_OF_KIND, PARTS
 from citewalk.text.document import Document, Mention, Section, excerpt
-
-_PLURALS = ("abstracts", "captions", "body")
 
 
 def chosen_parts(sections: Iterable[str]) -> list[str]:
@@ -26,8 +21,12 @@ def chosen_parts(sections: Iterable[str]) -> list[str]:
 
 def part_of(document: Document, mention: Mention) -> str:
     """Where it begins."""
-    place = bisect_right(document.sections, mention.start, key=lambda section: section.start) - 1
-    is_inside = place >= 0 and mention.start < document.sections[place].end
+    return part_at(document, mention.start)
+
+
+def part_at(document: Document, offset: int) -> str:
+    place = bisect_right(document.sections, offset, key=lambda section: section.start) - 1
+    is_inside = place >= 0 and offset < document.sections[place].end
     return PART_OF_KIND[document.sections[place].kind] if is_inside else "body"
 
 
@@ -59,6 +58,14 @@ def full_texts(documents: Sequence[Document], unlabelled: Sequence[Document]) ->
             f"no unlabelled document is of a labelled paper (ids such as {unlabelled[0].paper or 'none'} and "
             f"{documents[0].paper or 'none'}), so none gives counts or snippets; give both the same PMIDs"
         )
+    elif unlabelled:
+        lacking = {paper for paper, sizes in own.items() if len(sizes) == 1}
+        count = len(lacking & {document.paper for document in added if document.text})
+        if 2 * count < (total := len(lacking) + sum(not document.paper for document in documents)):
+            _warn(
+                f"the unlabelled text has the full text of only {count:,} of {total:,} labelled papers that lack it, "
+                "so the others give no counts or snippets; give more of them, with the same PMIDs"
+            )
     return [document for document in added if document.text]
 
 
@@ -72,27 +79,6 @@ def _sizes(documents: Sequence[Document]) -> dict[str | None, Counter[str]]:
         for section in _sections(document) if document.paper else ():
             sizes[document.paper][PART_OF_KIND[section.kind]] += section.end - section.start
     return sizes
-
-
-def labelled_tokens(structure: Structure, is_given: Mask, spans: Spans, parts: Sequence[str]) -> Mask:
-    """Among the tokens of the corpus itself, those of the chosen parts, or else of the parts that seem labelled."""
-    if parts:
-        chosen: Mask = is_given & np.isin(PARTS, parts)[structure.parts]
-        return chosen
-    has_text, has_names = structure.tally(is_given) > 0, structure.tally(spans.firsts) > 0
-    is_whole = structure.has_full_text & has_text[:, ABSTRACT] & has_text[:, CAPTION:].any(axis=1)
-    # To leave out a part that truly has no names costs little, and to learn one that nobody labelled costs much.
-    is_left_out = np.tile(~has_names.any(axis=0), (structure.paper_count, 1))
-    is_left_out[:, CAPTION:] |= ~has_names[:, CAPTION:].any(axis=1, keepdims=True)
-    is_left_out &= has_text & is_whole[:, np.newaxis]
-    if count := is_left_out.any(axis=1).sum():
-        names = " and ".join(np.compress(is_left_out.any(axis=0), _PLURALS))
-        _warn(
-            f"in {count:,} of {structure.paper_count:,} papers nothing is labelled in the {names}, so that text is "
-            "taken as unlabelled and not as free of names; name the labelled sections with --section to decide"
-        )
-    kept: Mask = is_given & ~is_left_out[structure.papers, structure.parts]
-    return kept
 
 
 def _warn(message: str) -> None:

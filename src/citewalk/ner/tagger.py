@@ -21,7 +21,9 @@ from citewalk.ner.crf.spans import tag_names
 from citewalk.ner.decoding import find_spans, with_mentions
 from citewalk.ner.examples import Hints, check_mentions
 from citewalk.ner.fingerprints import warn_if_seen
+from citewalk.ner.labelled import LabelledParts
 from citewalk.ner.model import Model
+from citewalk.ner.sections import chosen_parts, only_chosen
 from citewalk.ner.settings import LOWEST_THRESHOLD, THRESHOLD, TrainOptions, TrainSettings
 from citewalk.ner.transfer.sources import Source, models_of, with_labels
 from citewalk.progress import Progress, no_progress
@@ -149,16 +151,23 @@ class Tagger:
         documents: Iterable[Document],
         graph: GraphLike | None = None,
         *,
+        sections: Iterable[str] = (),
         threshold: float | None = THRESHOLD,
         threads: int | None = None,
     ) -> pl.DataFrame:
-        """Precision, recall and F1 against the documents' mentions, by scheme and label."""
-        gold = gathered(as_documents(documents))
-        check_mentions(gold)
-        gold = as_labelled_by(gold, self.labels)
+        """Precision, recall and F1 against the documents' mentions, by scheme and label.
+
+        Whole papers are tagged. Only their `sections` are counted, or by default those that seem labelled.
+        """
+        given, parts = gathered(as_documents(documents)), chosen_parts(sections)
+        check_mentions(given)
+        gold = as_labelled_by(given, self.labels)
+        only_chosen(gold, parts)  # refuses sections without mentions
+        labelled = LabelledParts.of(given, parts)
+        labelled.warn(stacklevel=2)
         warn_if_seen(Tokens.of(gold), self.fingerprints)
         found = self.tag(gold, graph, threshold=threshold, hide_later=True, threads=threads)
-        return scoring.score(gold, list(found))
+        return scoring.score(labelled.kept(gold), labelled.kept(found))
 
 
 OneSource = Tagger | PathLike | Iterable[Document]

@@ -7,6 +7,7 @@ from citewalk.report.folder import PAGE, Texts
 from citewalk.report.page import render
 from citewalk.studies.settings import arms
 from citewalk.studies.tagging.results import UNCLEAR, Experiment
+from citewalk.studies.verdicts import RULE
 
 _SETTINGS = {
     arms.INDUCTION: "Target labels",
@@ -38,6 +39,7 @@ def _context(experiment: Experiment) -> dict[str, Any]:
         "inputs": experiment.manifest["target"],
         "answer": experiment.answer,
         "notes": experiment.notes,
+        "rule": RULE,
         "settings": _SETTINGS,
         "methods": _METHODS,
         "cells": {(row["method"], row["setting"]): row for row in summary.to_dicts()},

@@ -11,6 +11,7 @@ from citewalk.studies.statistics import p_text
 from citewalk.studies.structure import arms
 from citewalk.studies.structure.experiment import HELD_OUT
 from citewalk.studies.tagging.results import UNCLEAR, Experiment
+from citewalk.studies.verdicts import RULE
 
 _ARMS = {
     arms.BASE: ("The thesis' lexical features: its LEX", 0.636),
@@ -56,6 +57,7 @@ def _context(experiment: Experiment) -> dict[str, Any]:
         "inputs": experiment.manifest["corpus"],
         "answer": experiment.answer,
         "notes": experiment.notes,
+        "rule": RULE,
         "about": _ARMS,
         "parts": parts,
         "names": {"held_out": HELD_OUT, "unclear": UNCLEAR},

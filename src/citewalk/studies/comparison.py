@@ -10,14 +10,17 @@ import polars as pl
 from citewalk.errors import OptionError, abridged
 from citewalk.ner.corpora.reading import PathLike
 from citewalk.ner.fingerprints import warn_if_seen
+from citewalk.ner.labelled import LabelledParts
+from citewalk.ner.sections import chosen_parts, only_chosen
 from citewalk.ner.settings import THRESHOLD
+from citewalk.ner.structure import PARTS
 from citewalk.ner.tagger import GraphLike, Tagger, Texts, as_documents
 from citewalk.progress import Progress, no_progress
 from citewalk.studies.disagreements.judgments import COLUMN, TIE, A, B, read_judgments, understood
 from citewalk.studies.disagreements.labels import SharedLabels, renamed
 from citewalk.studies.disagreements.places import Place, Reading, blinded
 from citewalk.studies.disagreements.preference import paired_tests
-from citewalk.text.document import Document, Mention
+from citewalk.text.document import Document, Mention, gathered
 from citewalk.text.tokens import Tokens
 
 _COLUMNS = {
@@ -83,6 +86,7 @@ def compare_taggers(
     graph: GraphLike | None = None,
     *,
     labels: Sequence[str] = (),
+    sections: Iterable[str] = (),
     sample: int | None = None,
     gold: bool = False,
     threshold: float | None = THRESHOLD,
@@ -93,24 +97,34 @@ def compare_taggers(
 
     `labels` keeps or merges the types of both taggers and of the documents, as in `select_labels`.
     With `gold` the documents' mentions can judge, and the graph hides what `Tagger.score` has it hide.
+    Whole papers are tagged. Only their `sections` are compared: by default all, or with `gold` the labelled ones.
     """
     if not (isinstance(first, Tagger) and isinstance(second, Tagger)):
         raise OptionError("only taggers can be compared; get each from Tagger.load")
     if sample is not None and index(sample) < 1:
         raise OptionError(f"sample is {sample}; give 1 or more")
-    given = list(as_documents(documents))
+    given, parts = gathered(as_documents(documents)), chosen_parts(sections)
     if not any(document.text.strip() for document in given):
         raise OptionError("the input holds no text; give some for the taggers to read")
     types = sorted({mention.label for document in given for mention in document.mentions})
     shared = SharedLabels.of(first.labels, second.labels, types, labels)
     if gold:
         _check_gold(given, types, shared, (first, second))
+        only_chosen(given, parts)  # refuses sections without mentions
+    compared = LabelledParts.of(given, parts if parts or gold else PARTS)
+    if not compared.excerpts(given):
+        raise OptionError(f"the input has no text in the section {' or '.join(parts)}; give another --section, or none")
+    compared.warn(stacklevel=2)
     texts = [document.with_mentions(()) for document in given]
-    found: list[list[set[Mention]]] = [[], []]
-    for tagger, names, own in zip((first, second), shared, found, strict=False):
+    tagged: list[list[Document]] = [[], []]
+    for tagger, own in zip((first, second), tagged, strict=True):
         for document in tagger.tag(texts, graph, threshold=threshold, hide_later=gold, threads=threads):
-            progress("Tagging", sum(map(len, found)) / (2 * len(texts)))
-            own.append(renamed(document.mentions, names))
+            progress("Tagging", sum(map(len, tagged)) / (2 * len(texts)))
+            own.append(document)
+    found = (
+        [renamed(document.mentions, names) for document in compared.kept(own)]
+        for own, names in zip(tagged, shared, strict=False)
+    )
     places = blinded(texts, *found)
     if not gold:
         return Comparison(places, sample, None)

@@ -29,8 +29,8 @@ def understood(place: str, typed: object, known: Container[str]) -> str | None:
     """`a`, `b` or `tie`, or None for a place that is not judged."""
     if place not in known:
         raise OptionError(
-            f"no place has the id {place!r:.60}; give the models, inputs, --label and --threshold that the list was "
-            "made with, and leave its ids as they are"
+            f"no place has the id {place!r:.60}; give the models, inputs, --label, --section and --threshold that the "
+            "list was made with, and leave its ids as they are"
         )
     word = "" if typed is None else str(typed).strip().casefold()
     if word not in _MEANINGS:

@@ -20,7 +20,7 @@ from citewalk.studies.settings.arms import (
     TSVM,
     Cell,
 )
-from citewalk.studies.tagging.results import BETTER, UNCLEAR, WORSE
+from citewalk.studies.verdicts import Claimed
 
 _TABLE = {
     MAXENT: (82, 54, 67, 65),
@@ -45,8 +45,8 @@ Pair = tuple[Cell, Cell]
 class Claim(NamedTuple):
     text: str
     pairs: Sequence[Pair]
-    verdicts: Sequence[str] = (BETTER,)
-    """A pair bears the claim out if it has one of these."""
+    claimed: Claimed = Claimed.AHEAD
+    """What each pair must show."""
     needed: int | None = None
     """How many pairs must. By default, all."""
     best_only: bool = False
@@ -70,14 +70,14 @@ def _transductively(method: str, other: str) -> list[Pair]:
 
 
 _EVERYWHERE = (MAXENT, ISVM, TSVM, NB_ML)
-_NO_BETTER, _NO_WORSE = (UNCLEAR, WORSE), (UNCLEAR, BETTER)
+_NO_BETTER, _NO_WORSE = Claimed.NO_BETTER, Claimed.NO_WORSE
 
 CLAIMS = (
     Claim("Naive Bayes leads in induction", _within(INDUCTION, [NB_ML], [MAXENT, ISVM, TSVM])),
     Claim("MaxEnt beats TSVM in induction", _within(INDUCTION, [MAXENT], [TSVM])),
     Claim("Every method falls without target labels", _across(_EVERYWHERE, INDUCTION, TRANSDUCTIVE)),
     Claim("Without target labels, MaxEnt has no lead over TSVM", _within(TRANSDUCTIVE, [MAXENT], [TSVM]), _NO_BETTER),
-    Claim("Without target labels, MaxEnt and ISVM are level", _within(TRANSDUCTIVE, [MAXENT], [ISVM]), [UNCLEAR]),
+    Claim("Without target labels, MaxEnt and ISVM are level", _within(TRANSDUCTIVE, [MAXENT], [ISVM]), Claimed.LEVEL),
     Claim("Without target labels, NB-ML leads", _within(TRANSDUCTIVE, [NB_ML], [MAXENT, ISVM, TSVM, NB_EM])),
     Claim("Pseudo-labels help the SVM", _transductively(TSVM, ISVM)),
     Claim("Told the share of names, TSVM leads", _within(RELAXED, [TSVM], [MAXENT, ISVM, NB_ML, NB_EM])),

@@ -9,6 +9,8 @@ from citewalk.errors import OptionError, abridged
 from citewalk.graph.walks.threads import Workers
 from citewalk.ner.examples import check_mentions
 from citewalk.ner.fingerprints import unshared
+from citewalk.ner.labelled import LabelledParts
+from citewalk.ner.structure import PARTS
 from citewalk.studies.settings import bayes, findings, maxent, svm
 from citewalk.studies.settings.arms import CELLS, SETTINGS, Domains, has_both_classes
 from citewalk.studies.settings.claims import PAIRS, THESIS_F1
@@ -31,6 +33,8 @@ def experiment(
 ) -> SettingsExperiment:
     target, source = _checked(target, "target"), _checked(source, "source")
     workers.progress("Finding the features", 0.0)
+    in_target, in_source = LabelledParts.of(target), LabelledParts.of(source)
+    target, source = in_target.excerpts(target), in_source.excerpts(source)
     papers, own_source = by_paper(target), unshared(source, target)
     if not any(document.mentions for document in own_source):
         raise OptionError("all of the source's labelled documents are in the target too; give another --source")
@@ -44,12 +48,14 @@ def experiment(
     corpora["target"]["documents_repeated"] = len(target) - len(documents_of(papers, papers))
     corpora["source"]["documents_shared"] = len(source) - len(own_source)
     del corpora["source"]["papers"]  # it is never dealt into folds
-    outcome = runner.cross_validate(merged, domains.arms(), splits, sizes, {results.ALL: runner.everything}, workers)
+    slices = {results.ALL: runner.everything}
+    outcome = runner.cross_validate(merged, domains.arms(), splits, sizes, slices, workers, sections=PARTS)
     tables = _tables(outcome, design.seed)
     manifest = {**results.manifest("settings", design, sizes), **corpora, "learners": _learners()}
     del manifest["tagger"]  # no CRF is trained
     answer = list(findings.answer(tables["summary"], tables["findings"]))
-    return SettingsExperiment(tables, manifest, [*_notes(corpora), *outcome.notes], answer)
+    notes = [*in_target.notes("target"), *in_source.notes("source"), *_notes(corpora), *outcome.notes]
+    return SettingsExperiment(tables, manifest, notes, answer)
 
 
 def _checked(given: Iterable[Document], role: str) -> list[Document]:

@@ -1,6 +1,6 @@
 """What the comparisons say, in plain words and about the thesis' claims, by fixed rules."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,9 +20,9 @@ from citewalk.studies.settings.arms import (
     Cell,
 )
 from citewalk.studies.settings.claims import CLAIMS, THESIS_F1, Claim, Pair
-from citewalk.studies.tagging.results import BETTER
+from citewalk.studies.tagging.results import BETTER, UNCLEAR
+from citewalk.studies.verdicts import FAILED, REPRODUCED, UNDECIDED, Claimed, of_lead, verdict
 
-REPRODUCED, NOT_REPRODUCED = "reproduced", "not reproduced"
 _SCHEMA = {
     **dict.fromkeys(("claim", "verdict"), pl.String),
     **dict.fromkeys(("pairs_agreeing", "pairs"), pl.Int64),
@@ -41,8 +41,9 @@ def findings(tables: Mapping[str, pl.DataFrame], seed: int) -> pl.DataFrame:
     """A row for each claim, with the figures of the pair that speaks least for it."""
     compared = {(row["arm"], row["other"]): row for row in tables["comparisons"].to_dicts()}
     f1 = dict(tables["summary"].select("arm", "f1").iter_rows())
-    rows = [_finding(claim, compared, f1) for claim in CLAIMS]
-    rows.insert(3, _sharpest_fall(tables["papers"], seed))
+    count = tables["papers"].filter(pl.col("gold") > 0)["paper"].n_unique()
+    rows = [_finding(claim, compared, f1, count) for claim in CLAIMS]
+    rows.insert(3, _sharpest_fall(tables["papers"], count, seed))
     return pl.DataFrame(rows, _SCHEMA, orient="row")
 
 
@@ -51,20 +52,30 @@ def answer(summary: pl.DataFrame, found: pl.DataFrame) -> Iterator[str]:
         best = summary.filter(setting=setting).sort("f1", descending=True, maintain_order=True).row(0, named=True)
         yield f"{known}, {best['method']} has the highest token F1: {100 * best['f1']:.1f}."
     yield f"Of the thesis' {len(found)} claims, {len(found.filter(verdict=REPRODUCED))} hold here."
+    if undecided := len(found.filter(verdict=UNDECIDED)):
+        yield f"There is too little data to judge {undecided}."
 
 
-def _finding(claim: Claim, compared: Mapping[tuple[str, str], dict[str, Any]], f1: dict[str, float]) -> tuple[Any, ...]:
+def _finding(
+    claim: Claim, compared: Mapping[tuple[str, str], dict[str, Any]], f1: dict[str, float], count: int
+) -> tuple[Any, ...]:
     rows = {pair: compared[str(pair[0]), str(pair[1])] for pair in claim.pairs}
     if claim.best_only:
         best = max((other for _, other in rows), key=lambda cell: f1[str(cell)])
         rows = {pair: row for pair, row in rows.items() if pair[1] == best}
-    agrees = {pair: row["verdict"] in claim.verdicts for pair, row in rows.items()}
-    direction = 1 if BETTER in claim.verdicts else -1
-    weakest = min(rows, key=lambda pair: (agrees[pair], direction * rows[pair]["difference"]))
-    holds = sum(agrees.values()) >= (claim.needed or len(rows))
+    verdicts = {pair: of_lead(claim.claimed, row, count) for pair, row in rows.items()}
+    direction = 1 if claim.claimed in (Claimed.AHEAD, Claimed.NO_WORSE) else -1
+    order = (FAILED, UNDECIDED, REPRODUCED)
+    weakest = min(rows, key=lambda pair: (order.index(verdicts[pair]), direction * rows[pair]["difference"]))
     figures = (rows[weakest][name] for name in ("difference", "low", "high"))
-    counts = sum(agrees.values()), len(rows)
-    return claim.text, _verdict(holds), *counts, "{} against {}".format(*weakest), *figures, _thesis(claim, weakest)
+    overall = _overall(list(verdicts.values()), claim.needed or len(rows), count)
+    return claim.text, *overall, "{} against {}".format(*weakest), *figures, _thesis(claim, weakest)
+
+
+def _overall(verdicts: Sequence[str], needed: int, count: int) -> tuple[str, int, int]:
+    """The verdict, the pairs that agree, and all pairs. `count` papers have a name."""
+    agreeing = verdicts.count(REPRODUCED)
+    return verdict(agreeing >= needed, count, agreeing + verdicts.count(UNDECIDED) >= needed), agreeing, len(verdicts)
 
 
 def _thesis(claim: Claim, pair: Pair) -> float | None:
@@ -74,7 +85,7 @@ def _thesis(claim: Claim, pair: Pair) -> float | None:
     return THESIS_F1[one] - THESIS_F1[other] if {one, other} <= THESIS_F1.keys() else None
 
 
-def _sharpest_fall(papers: pl.DataFrame, seed: int) -> tuple[Any, ...]:
+def _sharpest_fall(papers: pl.DataFrame, count: int, seed: int) -> tuple[Any, ...]:
     """A difference of differences has no F1 for each paper to test, so its interval decides."""
     draws = statistics.Clusters(np.arange(papers["paper"].n_unique()), seed)
 
@@ -90,21 +101,8 @@ def _sharpest_fall(papers: pl.DataFrame, seed: int) -> tuple[Any, ...]:
     others = (TSVM, NB_ML)
     gaps = np.stack([fall(MAXENT) - fall(other) for other in others])
     low, high = statistics.interval(gaps[:, 2:])
-    at, agreeing = int(np.argmin(low)), int((low > 0).sum())
+    rows = [{"low": a, "high": b, "verdict": BETTER if a > 0 else UNCLEAR} for a, b in zip(low, high, strict=True)]
+    overall = _overall([of_lead(Claimed.AHEAD, row, count) for row in rows], len(rows), count)
+    at = int(np.argmin(low))
     pair = f"the fall of {MAXENT} against that of {others[at]}"
-    verdict = _verdict(agreeing == len(others))
-    return (
-        "MaxEnt falls most sharply",
-        verdict,
-        agreeing,
-        len(others),
-        pair,
-        gaps[at, 1],
-        low[at],
-        high[at],
-        gaps[at, 0],
-    )
-
-
-def _verdict(holds: bool) -> str:
-    return REPRODUCED if holds else NOT_REPRODUCED
+    return "MaxEnt falls most sharply", *overall, pair, gaps[at, 1], low[at], high[at], gaps[at, 0]

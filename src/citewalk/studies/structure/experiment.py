@@ -11,8 +11,8 @@ from citewalk.graph.walks.threads import Workers
 from citewalk.ner.corpora.papers import paper_named
 from citewalk.ner.examples import check_mentions
 from citewalk.ner.genes.expectations import Expectations
-from citewalk.ner.sections import part_of
-from citewalk.ner.structure import Structure
+from citewalk.ner.labelled import LabelledParts
+from citewalk.ner.structure import ABSTRACT, CAPTION, PARTS, Structure
 from citewalk.studies.structure import findings, measures
 from citewalk.studies.structure.arms import (
     ARMS,
@@ -53,14 +53,16 @@ def experiment(
     workers: Workers,
 ) -> StructureExperiment:
     workers.progress("Finding the papers' sections", 0.0)
-    papers, left_out = _full_texts(list(documents))
-    splits, corpus, apart = design.splits(list(papers)), corpus_facts(papers), _papers_named(held_out, papers)
-    parts = {paper: _scored_parts(own) for paper, own in papers.items()}
+    whole, left_out = _full_texts(list(documents))
+    parts, unlabelled = _scored_parts(whole)
+    papers = {paper: whole[paper] for paper in parts}
+    left_out["papers_left_out"] += len(whole) - len(papers)
     scored = {paper: scored_excerpts(own, parts[paper]) for paper, own in papers.items()}
     gold, notes = documents_of(scored, scored), []
     mentions = {part: sum(len(item.mentions) for item in gold if part_of_excerpt(item) == part) for part in SCORED}
     if not mentions["abstract"]:
         raise OptionError("no mention is labelled in an abstract, so there is nothing to learn; check --label")
+    splits, corpus, apart = design.splits(list(papers)), corpus_facts(papers), _papers_named(held_out, papers)
     if not mentions["caption"]:
         notes.append("No caption is labelled, so only abstracts are scored.")
     if len(corpus["labels"]) > 1:
@@ -79,7 +81,7 @@ def experiment(
     arms, names = Arms(papers, parts, dictionaries), [arm for arm in ARMS if is_run.get(arm, True)]
     sizes = design.sizes_for(splits)
     outcome = runner.cross_validate(
-        scored, {arm: partial(arms.run, arm) for arm in names}, splits, sizes, slices, workers
+        scored, {arm: partial(arms.run, arm) for arm in names}, splits, sizes, slices, workers, sections=PARTS
     )
 
     workers.progress("Comparing the taggers", 0.0)
@@ -96,7 +98,8 @@ def experiment(
         "arms": {arm: ARMS[arm] for arm in names},
         "graph": reach,
     }
-    return StructureExperiment(tables, manifest, notes + outcome.notes, list(findings.answer(tables["comparisons"])))
+    notes += unlabelled + outcome.notes
+    return StructureExperiment(tables, manifest, notes, list(findings.answer(tables["comparisons"])))
 
 
 def _full_texts(documents: list[Document]) -> tuple[Papers, dict[str, int]]:
@@ -113,10 +116,13 @@ def _full_texts(documents: list[Document]) -> tuple[Papers, dict[str, int]]:
     return kept, {"papers_left_out": len(papers) - len(kept), "repeated_documents": repeated}
 
 
-def _scored_parts(documents: Iterable[Document]) -> tuple[str, ...]:
-    """With no mention beyond the abstract, a paper's captions count as unlabelled."""
-    is_whole = any(part_of(document, one) != "abstract" for document in documents for one in document.mentions)
-    return SCORED if is_whole else SCORED[:1]
+def _scored_parts(papers: Papers) -> tuple[dict[str, tuple[str, ...]], list[str]]:
+    """Of each paper whose abstract is labelled, and notes on what is not."""
+    documents = documents_of(papers, papers)
+    labelled = LabelledParts.of(documents)
+    flags = {str(document.paper): own for document, own in zip(documents, labelled.flags, strict=True)}
+    parts = {paper: SCORED[: 2 if own[CAPTION] else 1] for paper, own in flags.items() if own[ABSTRACT]}
+    return parts, labelled.notes()
 
 
 def _papers_named(names: Iterable[str], papers: Papers) -> set[str]:

@@ -9,23 +9,24 @@ from citewalk.studies.statistics import p_text, points
 from citewalk.studies.structure import arms
 from citewalk.studies.structure.arms import BASE, FREQ, FULL
 from citewalk.studies.structure.measures import NAMES, OTHERS
-from citewalk.studies.tagging.results import BETTER, UNCLEAR, WORSE
+from citewalk.studies.tagging.results import UNCLEAR
+from citewalk.studies.verdicts import Claimed, of_lead, verdict
 
 Row = dict[str, Any]
-_Finding = tuple[str, bool, str, str]
+_Finding = tuple[str, str, str, str]
 
 _THESIS_LEVEL, _THESIS_LAG = 0.01, -0.11
 _LEADS = (
-    ("LEX beats FREQ alone", arms.FREQ_ALONE, BASE, {WORSE}, _THESIS_LAG),
-    ("The twelve statistics improve LEX", arms.COUNTS, BASE, {BETTER}, 0.052),
-    ("The same, with our counts of neighbours", FREQ, BASE, {BETTER}, 0.052),
-    ("Positive snippets alone change little", arms.POS, BASE, {UNCLEAR}, 0.005),
-    ("Both kinds of snippet alone change little", arms.POS_NEG, BASE, {UNCLEAR}, 0.0),
-    ("Negative snippets alone are no better than BASE", arms.NEG, BASE, {UNCLEAR, WORSE}, None),
-    ("Without positive ones, negative snippets undo FREQ's gain", arms.NEG_FREQ, FREQ, {WORSE}, -0.063),
-    ("Both kinds of snippet add to FREQ", FULL, FREQ, {BETTER}, 0.016),
-    ("FULL beats BASE, with the twelve statistics", arms.FULL_COUNTS, BASE, {BETTER}, 0.068),
-    ("The same, with our counts of neighbours", FULL, BASE, {BETTER}, 0.068),
+    ("LEX beats FREQ alone", arms.FREQ_ALONE, BASE, Claimed.BEHIND, _THESIS_LAG),
+    ("The twelve statistics improve LEX", arms.COUNTS, BASE, Claimed.AHEAD, 0.052),
+    ("The same, with our counts of neighbours", FREQ, BASE, Claimed.AHEAD, 0.052),
+    ("Positive snippets alone change little", arms.POS, BASE, Claimed.LEVEL, 0.005),
+    ("Both kinds of snippet alone change little", arms.POS_NEG, BASE, Claimed.LEVEL, 0.0),
+    ("Negative snippets alone are no better than BASE", arms.NEG, BASE, Claimed.NO_BETTER, None),
+    ("Without positive ones, negative snippets undo FREQ's gain", arms.NEG_FREQ, FREQ, Claimed.BEHIND, -0.063),
+    ("Both kinds of snippet add to FREQ", FULL, FREQ, Claimed.AHEAD, 0.016),
+    ("FULL beats BASE, with the twelve statistics", arms.FULL_COUNTS, BASE, Claimed.AHEAD, 0.068),
+    ("The same, with our counts of neighbours", FULL, BASE, Claimed.AHEAD, 0.068),
 )
 _SPREADS = {
     "body": ("Figure 4.2", "the body", "no name is absent"),
@@ -35,9 +36,9 @@ _PREFERENCES = {BASE: 3.6e-4, arms.NEG_FREQ: 9.9e-9, arms.POS_NEG: 1.8e-4, arms.
 
 
 def findings(tables: Mapping[str, pl.DataFrame]) -> pl.DataFrame:
-    found = [*_spreads(tables["absence"]), *_leads(tables["comparisons"])]
-    found += _preferences(tables["preferences"]) if "preferences" in tables else []
-    rows = [(claim, "reproduced" if holds else "not reproduced", *figures) for claim, holds, *figures in found]
+    papers = tables["papers"].filter(pl.col("gold") > 0, slice="abstract")["paper"].n_unique()
+    rows = [*_spreads(tables["absence"]), *_leads(tables["comparisons"], papers)]
+    rows += _preferences(tables["preferences"]) if "preferences" in tables else []
     return pl.DataFrame(rows, dict.fromkeys(("claim", "verdict", "evidence", "thesis"), pl.String), orient="row")
 
 
@@ -47,30 +48,28 @@ def _spreads(absence: pl.DataFrame) -> Iterator[_Finding]:
         if len(rows) == 2:
             claim = f"{figure}: an abstract's names are absent from {place} less often than its other words"
             evidence = f"{_share(rows[NAMES])} against {_share(rows[OTHERS])}"
-            yield claim, rows[NAMES]["high"] < rows[OTHERS]["low"], evidence, thesis
+            yield claim, verdict(rows[NAMES]["high"] < rows[OTHERS]["low"], rows[NAMES]["papers"]), evidence, thesis
 
 
-def _leads(comparisons: pl.DataFrame) -> Iterator[_Finding]:
+def _leads(comparisons: pl.DataFrame, papers: int) -> Iterator[_Finding]:
     for claim, arm, other, expected, thesis in _LEADS:
         [row] = _compared(comparisons, "abstract", arm, other)
         evidence = f"{arm} against {other}: {_gap(row)}; corrected {p_text(row['holm_p'])}"
-        yield (
-            claim,
-            row["verdict"] in expected,
-            evidence,
-            "not run" if thesis is None else f"a lead of {points(thesis)}",
-        )
+        stated = "not run" if thesis is None else f"a lead of {points(thesis)}"
+        yield claim, of_lead(expected, row, papers), evidence, stated
         if arm == arms.FREQ_ALONE:
-            yield "FREQ alone is competitive", row["high"] >= _THESIS_LAG, evidence, f"a lead of {points(_THESIS_LAG)}"
+            # The thesis calls its own lag competitive, so this one must be no worse than that.
+            beyond = {"low": row["low"] - _THESIS_LAG, "high": row["high"] - _THESIS_LAG, "verdict": UNCLEAR}
+            yield "FREQ alone is competitive", of_lead(Claimed.NO_WORSE, beyond, papers), evidence, stated
 
 
 def _preferences(preferences: pl.DataFrame) -> Iterator[_Finding]:
     for row in preferences.to_dicts():
-        p, is_judged = row["t_test_p"], row["low"] is not None
-        holds = is_judged and row["low"] > 0.5 and (p is None or p < _THESIS_LEVEL)
+        p, is_judged = row["sign_test_p"] if row["t_test_p"] is None else row["t_test_p"], row["low"] is not None
+        holds = is_judged and row["low"] > 0.5 and p < _THESIS_LEVEL
         evidence = f"in {_share(row)} of {row['judgments']:,} disagreements" if is_judged else "they never disagree"
         claim, thesis = f"On captions, FULL is preferred to {row['other']}", f"p = {_PREFERENCES[row['other']]:.1e}"
-        yield claim, holds, evidence + ("" if p is None else f"; {p_text(p)}"), thesis
+        yield claim, verdict(holds, row["papers"]), evidence + (f"; {p_text(p)}" if is_judged else ""), thesis
 
 
 def answer(comparisons: pl.DataFrame) -> Iterator[str]:

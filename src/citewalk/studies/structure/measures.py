@@ -30,13 +30,14 @@ _THRESHOLDS = (LOWEST, 0.05, 0.1, 0.15, 0.2, THRESHOLD, 0.4, 0.5, 0.6, 0.7, 0.8,
 
 
 def _share(parts: Floats, wholes: Floats, seed: int) -> dict[str, float | None]:
-    """Of counts by paper, with the interval from drawing papers."""
+    """Of counts by paper, with the interval from drawing papers, and the number of papers that count."""
     means = statistics.Clusters(np.arange(len(parts)), seed).means(np.stack([parts, wholes]))
     drawn = means[:, means[1] > 0]
+    papers = {"papers": int(np.count_nonzero(wholes))}
     if not drawn.size:
-        return dict.fromkeys(("share", "low", "high"))
+        return {**dict.fromkeys(("share", "low", "high")), **papers}
     low, high = statistics.interval(drawn[:1] / drawn[1:])[:, 0].tolist()
-    return {"share": float(parts.sum() / wholes.sum()), "low": low, "high": high}
+    return {"share": float(parts.sum() / wholes.sum()), "low": low, "high": high, **papers}
 
 
 def spread(papers: Papers, labels: Sequence[str], seed: int) -> dict[str, pl.DataFrame]:
@@ -90,7 +91,7 @@ def judgments(gold: Sequence[Document], one: Sequence[Document], other: Sequence
 
 
 def preferences(gold: list[Document], arms: Arms, seed: int) -> pl.DataFrame:
-    """Table 5.2, with the captions' labels as the judge. `t_test_p` is the thesis' one-sided test."""
+    """Table 5.2, with the captions' labels as the judge. `t_test_p` is the thesis' test. Both are one-sided."""
     truth, rows = _of_part("caption", gold), []
     found = {arm: at_least(THRESHOLD, _of_part("caption", arms.found_by(arm))) for arm in (FULL, BASE, *ABLATED)}
     for other in (BASE, *ABLATED):
@@ -99,7 +100,8 @@ def preferences(gold: list[Document], arms: Arms, seed: int) -> pl.DataFrame:
         wins, every = np.array([(own.count(1), len(own)) for own in by_paper], np.float64).T
         p = float(stats.ttest_1samp(votes, 0, alternative="greater").pvalue) if len(set(votes)) > 1 else None
         counts = {"arm": FULL, "other": other, "judgments": len(votes), "wins": votes.count(1), "t_test_p": p}
-        rows.append(counts | _share(wins, every, seed))
+        sign_p = float(stats.binom.sf(votes.count(1) - 1, len(votes), 0.5))
+        rows.append(counts | {"sign_test_p": sign_p} | _share(wins, every, seed))
     return pl.DataFrame(rows, schema_overrides=dict.fromkeys(("t_test_p", "share", "low", "high"), pl.Float64))
 
 

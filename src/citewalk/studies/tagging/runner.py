@@ -14,6 +14,7 @@ import numpy as np
 from citewalk.errors import CitewalkWarning
 from citewalk.graph.walks.threads import Workers
 from citewalk.ner import scoring
+from citewalk.ner.labelled import LabelledParts
 from citewalk.ner.settings import THRESHOLD, TrainOptions
 from citewalk.ner.tagger import GraphLike, Tagger
 from citewalk.studies.tagging.design import Split
@@ -70,7 +71,12 @@ def cross_validate(
     slices: Slices,
     workers: Workers,
     stage: str = "Training",
+    sections: Sequence[str] = (),
 ) -> Outcome:
+    """Only the `sections` are counted, or by default the parts of each paper that seem labelled."""
+    labelled = LabelledParts.of(documents_of(papers, papers), sections)
+    ends = np.cumsum([len(own) for own in papers.values()])
+    flags = dict(zip(papers, np.split(labelled.flags, ends[:-1]), strict=True))
     places = {paper: place for place, paper in enumerate(papers)}
     repeats = 1 + max(split.repeat for split in splits)
     counts = np.zeros((len(sizes), len(slices), len(SCHEMES), len(arms), repeats, len(papers), 4), np.int64)
@@ -80,17 +86,18 @@ def cross_validate(
     def work(numbers: Iterator[int]) -> None:
         for split, (arm_place, arm), (size_place, size) in map(fits.__getitem__, numbers):
             gold, training = documents_of(papers, split.test), documents_of(papers, split.training[:size])
-            found = list(arm(split, training, [document.with_mentions(()) for document in gold]))
+            counted = LabelledParts(np.concatenate([flags[paper] for paper in split.test]))
+            found = counted.kept(arm(split, training, [document.with_mentions(()) for document in gold]))
             owners = [places[paper] for paper in split.test for _ in papers[paper]]
             for by_scheme, is_inside in zip(counts[size_place], slices.values(), strict=True):
-                sliced = sliced_by(gold, is_inside), sliced_by(found, is_inside)
+                sliced = sliced_by(counted.kept(gold), is_inside), sliced_by(found, is_inside)
                 for by_arm, scheme in zip(by_scheme, SCHEMES, strict=True):
                     np.add.at(by_arm[arm_place, split.repeat], owners, scoring.counts(*sliced, scheme))
 
     workers.progress(stage, 0.0)
     with warnings_as_notes() as notes:
         workers.share(work, range(len(fits)), stage)
-    return Outcome(list(arms), list(sizes), list(slices), list(papers), splits, counts, notes)
+    return Outcome(list(arms), list(sizes), list(slices), list(papers), splits, counts, [*labelled.notes(), *notes])
 
 
 def sliced_by(documents: Iterable[Document], is_inside: Callable[[Document, Mention], bool]) -> list[Document]:
