@@ -92,7 +92,9 @@ def test_the_thesis_own_picture_reproduces_every_claim_unless_it_is_noise(noise)
         spread = noise * (transfer.line(arm) == ("a", "b", "GAUSS"))
         return {100: f1 + np.array([0, spread, 0, 0])}
 
-    curves = Curves({own.line(arm): scores(own, arm) for own in plan.transfers for arm in ARMS})
+    curves = Curves(
+        {own.line(arm): scores(own, arm) for own in plan.transfers for arm in ARMS}, dict.fromkeys(plan.targets, 10)
+    )
     rows = pl.DataFrame(findings.findings(plan, curves))
     failing = {"Within a genre, HIER beats GAUSS", "CAT suffers less than GAUSS"} if noise else set()
     assert set(rows.filter(reading="HIER", verdict="not reproduced")["claim"]) == failing

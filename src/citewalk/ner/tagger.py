@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -25,7 +24,7 @@ from citewalk.ner.labelled import LabelledParts
 from citewalk.ner.model import Model
 from citewalk.ner.sections import chosen_parts, only_chosen
 from citewalk.ner.settings import LOWEST_THRESHOLD, THRESHOLD, TrainOptions, TrainSettings
-from citewalk.ner.transfer.sources import Source, models_of, with_labels
+from citewalk.ner.transfer.sources import Source, with_labels
 from citewalk.progress import Progress, no_progress
 from citewalk.text.codes import Ids
 from citewalk.text.document import Document, batches, gathered
@@ -72,11 +71,9 @@ class Tagger:
         if out is not None:
             model_file.check_target(Path(out))
         domains = with_labels(list(_as_sources(sources, progress)), source_labels)
-        if "features" not in options and (models := models_of(domains)):
-            settings = replace(settings, features=models[0].extractor.features)
         hints = graph.expectations(hide_later=True) if graph else None
-        labelled = list(as_documents(documents))
-        tagger = cls(training.train(labelled, settings, hints, as_documents(unlabelled), workers, domains))
+        labelled, more = list(as_documents(documents)), as_documents(unlabelled)
+        tagger = cls(training.train(labelled, settings, hints, more, workers, domains, "features" not in options))
         if out is not None:
             tagger.save(out)
         return tagger

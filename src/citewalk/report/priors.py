@@ -7,6 +7,7 @@ import polars as pl
 from citewalk.report import figures
 from citewalk.report.folder import PAGE, Texts
 from citewalk.report.page import render
+from citewalk.studies import verdicts
 from citewalk.studies.priors import arms, findings
 from citewalk.studies.priors.plan import Plan, Transfer
 from citewalk.studies.tagging.results import UNCLEAR, Experiment
@@ -50,6 +51,7 @@ def _context(experiment: Experiment) -> dict[str, Any]:
         "about": _ARMS,
         "arms": arms,
         "findings": findings,
+        "rules": verdicts,
         "unclear": UNCLEAR,
         "rows": rows,
         "figures": drawn,

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import Any
 
-from citewalk.studies.priors.findings import FAILED, MARGIN, REPRODUCED
 from citewalk.studies.tagging.results import BETTER, WORSE
 
-__all__ = ["FAILED", "REPRODUCED", "RULE", "UNDECIDED", "Claimed", "of_lead", "verdict"]
-
-UNDECIDED = "too little data"
+REPRODUCED, FAILED, UNDECIDED = "reproduced", "not reproduced", "too little data"
+MARGIN = 0.02
+"""Of F1, within which two taggers are about equal."""
 FEWEST_PAPERS = 10
 """Draws of fewer papers give intervals that are too narrow, down to a point."""
 RULE = (

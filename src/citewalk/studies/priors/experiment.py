@@ -69,17 +69,20 @@ def experiment(
                     zip(target.percents.values(), f1[outcome.arms.index(line.fit)], strict=True)
                 )
 
+    papers = {target.name: len(target.papers) for target in targets}
     tables = {name: pl.concat(part[name] for part in parts) for name in parts[0]}
     tables["comparisons"] = results.judged(tables["comparisons"]).drop("slice")
     tables["leads"] = pl.DataFrame(
         {"scheme": scheme, **line._asdict(), "other": other.arm, "other_source": other.source}
-        | Curves(own).lead([(line, other)])._asdict()
+        | Curves(own, papers).lead([(line, other)])._asdict()
         for scheme, own in curves.items()
         for target in plan.targets
         for line, other in plan.pairs(target)
     )
     tables["findings"] = pl.DataFrame(
-        {"scheme": scheme, **row} for scheme, own in curves.items() for row in findings.findings(plan, Curves(own))
+        {"scheme": scheme, **row}
+        for scheme, own in curves.items()
+        for row in findings.findings(plan, Curves(own, papers))
     )
     tables["samples"] = pl.DataFrame(domains.facts)
     manifest = {
@@ -93,8 +96,8 @@ def experiment(
     }
     if any(sample["tokens"] < sample["available_tokens"] for sample in domains.facts):
         domains.notes.append(f"Larger corpora are cut to about {most_tokens:,} tokens; --max-tokens changes that.")
-    answer = list(findings.answer(plan, Curves(curves["token"])))
-    return PriorsExperiment(tables, manifest, [*domains.notes, *results.one_of_each_kind(notes)], answer)
+    answer = list(findings.answer(plan, Curves(curves["token"], papers)))
+    return PriorsExperiment(tables, manifest, [*domains.notes, *runner.one_of_each_kind(notes)], answer)
 
 
 def check_percents(percents: Iterable[int]) -> None:

@@ -6,12 +6,10 @@ from typing import Any, NamedTuple
 from citewalk.studies.priors.arms import CAT, CHELBA, DEFAULT, GAUSS, HIER, HIER_LETTER, READINGS
 from citewalk.studies.priors.leads import Curves, Lead, Pair
 from citewalk.studies.priors.plan import Plan, Transfer
+from citewalk.studies.verdicts import MARGIN, REPRODUCED, verdict
 
-MARGIN = 0.02
-"""Of F1, within which two arms are about equal."""
 MODERATE = 25
 """The percent of the training papers from which the thesis' "moderate to large" sizes count."""
-REPRODUCED, FAILED = "reproduced", "not reproduced"
 
 
 class Claim(NamedTuple):
@@ -82,8 +80,8 @@ def findings(plan: Plan, curves: Curves) -> Iterator[dict[str, Any]]:
                 leads = {line: curves.lead([(line, other)], claim.least_percent) for line, other in claim.pairs}
                 line, lead = max(leads.items(), key=lambda item: item[1].low)
                 where = f"{line.source} to {line.target}"
-            verdict = REPRODUCED if claim.holds(lead) else FAILED
-            row = {"section": claim.section, "claim": claim.text, "reading": hier, "verdict": verdict}
+            found = verdict(claim.holds(lead), min(curves.papers[line.target] for line, _ in claim.pairs))
+            row = {"section": claim.section, "claim": claim.text, "reading": hier, "verdict": found}
             yield row | lead._asdict() | {"transfer": where}
 
 

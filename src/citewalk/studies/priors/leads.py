@@ -29,6 +29,8 @@ class Lead(NamedTuple):
 class Curves:
     f1: Mapping[Line, Mapping[int, Floats]]
     """By percent of the training papers: the F1, and then the F1 in each draw of the target's papers."""
+    papers: Mapping[str, int]
+    """By target: how many it has."""
 
     def lead(self, pairs: Iterable[Pair], least_percent: int = 0) -> Lead:
         """Each point counts alike. A target's curves share their draws, so the interval allows for their overlap."""

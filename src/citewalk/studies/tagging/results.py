@@ -1,7 +1,6 @@
 """An experiment's tables, from its counts. Papers are the cases, each with its counts summed over the repeats."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import product
 from typing import Any
@@ -72,11 +71,6 @@ def f1_and_draws(outcome: Outcome, seed: int) -> Floats:
     by_paper = np.moveaxis(outcome.counts.sum(axis=4), 0, 3)
     cases = by_paper.reshape(-1, *by_paper.shape[4:])
     return np.column_stack([_f1(cases.sum(axis=1)), _resampled_f1(cases, draws)]).reshape(*by_paper.shape[:4], -1)
-
-
-def one_of_each_kind(notes: Iterable[str]) -> list[str]:
-    """Of the notes of several runs, those that differ in more than their figures and examples."""
-    return list({re.sub(r"\(.*\)|[\d,]+", "", note): note for note in notes}.values())
 
 
 def judged(comparisons: pl.DataFrame) -> pl.DataFrame:

@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -114,10 +113,13 @@ def warnings_as_notes() -> Iterator[list[str]]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", CitewalkWarning)
         yield notes
-    kinds = defaultdict(list)
     for warning in caught:
-        if issubclass(warning.category, CitewalkWarning):
-            kinds[re.sub(r"\(.*\)|[\d,]+", "", str(warning.message))].append(str(warning.message))
-        else:
+        if not issubclass(warning.category, CitewalkWarning):
             warnings.warn_explicit(warning.message, warning.category, warning.filename, warning.lineno)
-    notes += sorted(f"Some fits warned, for example: {max(messages)}." for messages in kinds.values())
+    ours = (warning.message for warning in caught if issubclass(warning.category, CitewalkWarning))
+    notes += one_of_each_kind(f"Some fits warned, for example: {message}." for message in ours)
+
+
+def one_of_each_kind(notes: Iterable[str]) -> list[str]:
+    """Those that differ in more than their figures and examples, whatever order they come in."""
+    return sorted({re.sub(r"\(.*\)|[\d,]+", "", note): note for note in sorted(notes)}.values())
