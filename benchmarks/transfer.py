@@ -43,6 +43,8 @@ def measure(corpora: Path, name: str) -> None:
         "`--prior hier`": partial(Tagger.train, sources=model, prior="hier"),
         "Default, from the model": partial(Tagger.train, sources=model),
         "Default, from the corpus": partial(Tagger.train, sources=source),
+        "Target alone, `--no-rescore`": partial(Tagger.train, rescore=False),
+        "Default, from the model, `--no-rescore`": partial(Tagger.train, sources=model, rescore=False),
     }
     for arm, train in arms.items():
         scores, times, chosen = [], [], []
@@ -72,8 +74,8 @@ def development(corpora: Path) -> None:
         pool, scores = citewalk.read_corpus(corpora / CORPORA[target][0], CORPORA[target][2]), []
         for seed in SEEDS:
             dealt = random.Random(seed).sample(pool, len(pool))
-            taggers = (Tagger.train(dealt[:ABSTRACTS], sources=model, **options) for options in arms.values())
-            scores.append([f1(tagger, dealt[ABSTRACTS:]) for tagger in taggers])
+            train = partial(Tagger.train, dealt[:ABSTRACTS], sources=model, rescore=False)
+            scores.append([f1(train(**options), dealt[ABSTRACTS:]) for options in arms.values()])
         row(f"{name} → {target}", *(f"{mean(own):.1f}" for own in zip(*scores, strict=True)))
 
 

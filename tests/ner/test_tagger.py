@@ -116,7 +116,6 @@ def matching_ends(seed, size):
 
 
 def test_rescoring_sees_whole_spans(monkeypatch, tmp_path):
-    monkeypatch.setattr(rescoring, "FEWEST_MENTIONS", 100)
     monkeypatch.setattr(context, "_SENTENCE_STRENGTH", 0.0)
     test = [document._replace(text=document.text + " too") for document in matching_ends(1, 100)]
     assert exact_f1(Tagger.train(matching_ends(0, 300), rescore=False).score(test)) < 0.85
@@ -126,6 +125,17 @@ def test_rescoring_sees_whole_spans(monkeypatch, tmp_path):
     texts = ["", "red", *(document.text for document in test[:9])]
     loaded = Tagger.load(tmp_path / "model")
     assert [found.mentions for found in tagger.tag(texts)] == [next(loaded.tag(text)).mentions for text in texts]
+
+
+def test_without_evidence_the_rescorer_keeps_the_chances(monkeypatch):
+    monkeypatch.setattr(rescoring, "_VARIANCE", 1e-9)
+    monkeypatch.setattr(rescoring, "_MEASURE_VARIANCE", 1e-9)
+    plain, rescored = (Tagger.train(matching_ends(0, 200), rescore=flag) for flag in (False, True))
+    assert rescored.training["rescore"]
+    test = matching_ends(1, 20)
+    chances = [[one.confidence for found in tagger.tag(test) for one in found.mentions] for tagger in (plain, rescored)]
+    assert chances[0]
+    assert chances[1] == pytest.approx(chances[0], abs=0.002)
 
 
 def test_names_inside_words_are_counted():

@@ -18,15 +18,15 @@ from citewalk.ner.crf.objective import Vector
 from citewalk.ner.crf.optimiser import Prior, Stop, minimise
 from citewalk.ner.crf.spans import Spans
 from citewalk.ner.crf.team import team_of
-from citewalk.ner.features.candidates import candidate_family
+from citewalk.ner.features.candidates import LOG_ODDS, candidate_family
 from citewalk.ner.features.vocabulary import Vocabulary
 from citewalk.ner.features.words import Words
 
-FEWEST_MENTIONS = 1_000
+FEWEST_MENTIONS = 50
 """With fewer, there is too little to learn this from."""
 
 _STOP = Stop(1e-5, 1_000)
-_VARIANCE = 1.0
+_VARIANCE, _MEASURE_VARIANCE = 1.0, 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,11 +70,12 @@ def learn(words: Words, candidates: Candidates, gold: Spans, label_count: int) -
         return float(np.logaddexp(0, np.where(is_right, -scores, scores)).sum(dtype=float))
 
     curvature = (0.1 * both.power(2).sum(axis=0)).astype(np.float32)
+    tags = np.append(np.zeros_like(features), pairs % label_count + 1)
+    features = np.append(features, features[pairs // label_count])
+    # The prior is around the CRF's own answer, and holds the measures of it tightly, so a few examples do no harm.
+    templates, values = vocabulary.names[features]
+    means = ((templates == LOG_ODDS).to_numpy() & (tags == 0)).astype(np.float32)
+    prior = Prior(means, np.where(values == "", _MEASURE_VARIANCE, _VARIANCE))
     with team_of(1) as team:
-        weights = minimise(loss, Prior(0.0, _VARIANCE), np.sqrt(curvature), team, _STOP, lambda share: None).weights
-    table = {
-        "feature": np.append(features, features[pairs // label_count]),
-        "tag": np.append(np.zeros_like(features), pairs % label_count + 1),
-        "weight": weights,
-    }
-    return Rescorer(vocabulary, pl.DataFrame(table), label_count)
+        weights = minimise(loss, prior, np.sqrt(curvature), team, _STOP, lambda share: None).weights
+    return Rescorer(vocabulary, pl.DataFrame({"feature": features, "tag": tags, "weight": weights}), label_count)

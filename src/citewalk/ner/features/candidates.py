@@ -11,6 +11,8 @@ from citewalk.ner.crf.spans import Spans, runs, without_overlaps
 from citewalk.ner.features.templates import Family, Places, Template, Values
 from citewalk.ner.features.words import Words
 
+LOG_ODDS = "Span.logOdds.pooled"
+
 _STRENGTH = 0.3
 _LONGEST_SPELLED = 5
 _LIKELY = 0.4
@@ -41,17 +43,17 @@ def _chances(spans: Spans, own_chances: NDArray[np.float64], numbers: Values) ->
         return 2.0 * np.bincount(ones[kind], chances[rivals[kind]], len(firsts))
 
     measures = {
-        "bias": np.full(len(firsts), 3.0),
-        "chance.pooled": 3 * chances,
-        "logOdds.pooled": _log_odds(chances),
-        "logOdds.own": _log_odds(own_chances),
-        "rivals.around": mass((starts_after <= 0) & (ends_after >= 0)),
-        "rivals.within": mass((starts_after >= 0) & (ends_after <= 0)),
-        "rivals.relabelled": mass((starts_after == 0) & (ends_after == 0)),
-        "rivals.areWeaker": 1 - np.bincount(ones[best], is_beaten, len(firsts)),
+        "Span.bias": np.full(len(firsts), 3.0),
+        "Span.chance.pooled": 3 * chances,
+        LOG_ODDS: _log_odds(chances),
+        "Span.logOdds.own": _log_odds(own_chances),
+        "Span.rivals.around": mass((starts_after <= 0) & (ends_after >= 0)),
+        "Span.rivals.within": mass((starts_after >= 0) & (ends_after <= 0)),
+        "Span.rivals.relabelled": mass((starts_after == 0) & (ends_after == 0)),
+        "Span.rivals.areWeaker": 1 - np.bincount(ones[best], is_beaten, len(firsts)),
     }
     blank = Values.of([""]).at(np.zeros(len(firsts), np.intp))
-    yield from (Template(f"Span.{name}", blank, None, strengths) for name, strengths in measures.items())
+    yield from (Template(name, blank, None, strengths) for name, strengths in measures.items())
     relation = numbers.at(6 * (starts_after[best] + 1) + 2 * (ends_after[best] + 1) + is_beaten)
     yield Template("Span.bestRival", relation.beside(numbers.at(labels[rivals[best]])), ones[best], _STRENGTH)
 
