@@ -122,10 +122,10 @@ def _transfer_lines(training: dict[str, Any], is_chosen: bool) -> Iterator[str]:
     options, alone = _as_options(training), scores.pop("", None)
     if not options:
         best = max(scores.values())
-        yield f"Chose no transfer. Its cross-validated F1 is {alone:.1f}, against {best:.1f} at best with transfer."
+        yield f"Chose no transfer. Held-out F1 before rescoring: {alone:.1f}, and {best:.1f} at best with transfer."
         return
     if scores:
-        yield f"Chose {options}. Its cross-validated F1 is {scores[options]:.1f}, against {alone:.1f} without transfer."
+        yield f"Chose {options}. Held-out F1 before rescoring: {scores[options]:.1f}, and {alone:.1f} without transfer."
     elif is_chosen:
         yield f"Chose {options}, since there is too little text for cross-validation."
     for source in training["sources"]:
