@@ -71,7 +71,7 @@ class Examples:
         labelled.warn(stacklevel=4)
         documents = labelled.kept(documents)
         flags = dict(zip(map(id, documents), labelled.flags.tolist(), strict=True))
-        if settings.freq or settings.features == "freq" or kinds:
+        if settings.frequencies or kinds:
             documents = gathered([*documents, *sections.full_texts(documents, unlabelled)])
         tokens = Tokens.of(documents)
         words, structure, spans = Words(tokens), Structure(tokens), gold_spans(tokens, labels)

@@ -14,6 +14,11 @@ _FEWEST_TOKENS = 8  # a shorter sentence may well recur by chance
 
 
 def fingerprints(tokens: Tokens) -> pl.DataFrame:
+    """As a model keeps them: the columns `digest` and `paper`."""
+    return _by_document(tokens).drop("document")
+
+
+def _by_document(tokens: Tokens) -> pl.DataFrame:
     """Of each document, and then of its sentences. Formats differ in white space and in where documents end."""
     bounds = tokens.sentence_bounds
     is_long = bounds[1:] - bounds[:-1] >= _FEWEST_TOKENS
@@ -34,7 +39,7 @@ def seen_among(tokens: Tokens, trained: pl.DataFrame) -> pl.DataFrame:
         name: pl.col(name).is_in(trained[name].drop_nulls().implode()).fill_null(False) for name in trained.columns
     }
     return (
-        fingerprints(tokens)
+        _by_document(tokens)
         .group_by("document", maintain_order=True)
         .agg(
             is_same=is_known["digest"].first() | (is_known["digest"].mean() >= 0.5),
@@ -45,7 +50,7 @@ def seen_among(tokens: Tokens, trained: pl.DataFrame) -> pl.DataFrame:
 
 def unshared(documents: list[Document], others: list[Document]) -> list[Document]:
     """Those that share neither their text nor their paper with the others."""
-    seen = seen_among(Tokens.of(documents), fingerprints(Tokens.of(others)).select("digest", "paper"))
+    seen = seen_among(Tokens.of(documents), fingerprints(Tokens.of(others)))
     return list(compress(documents, ~(seen["is_same"] | seen["is_related"])))
 
 

@@ -103,5 +103,10 @@ class TrainSettings:
         object.__setattr__(self, "dictionaries", lists)
 
     @property
+    def frequencies(self) -> bool | str:
+        """`freq`, which the feature set of that name implies."""
+        return self.freq or self.features == "freq"
+
+    @property
     def prior_variance(self) -> float:
         return VARIANCES[self.features] if self.variance is None else self.variance

@@ -75,7 +75,7 @@ def train(
         **{name: getattr(optimum, name) for name in ("objective", "iterations", "converged")},
     }
     learned_from = [source.fingerprints for source in sources if method.recipe.prior != "gauss"]
-    seen = pl.concat([fingerprints(examples.words.tokens).select("digest", "paper"), *learned_from])
+    seen = pl.concat([fingerprints(examples.words.tokens), *learned_from])
     return Model(
         target.labels, posed.extractor, hints is not None, posed.vocabulary, weights, transitions, rescorer, seen, facts
     )
@@ -106,7 +106,7 @@ def _methods(
     if target.unlabelled and not (first.features != "thesis" or first.freq or first.snippets):
         raise OptionError("only the rich features use unlabelled text; leave it out, or use --features rich")
     examples, methods = target.examples(first), []
-    if (own.freq or own.features == "freq") and not Structure(examples.words.tokens).has_full_text.any():
+    if own.frequencies and not Structure(examples.words.tokens).has_full_text.any():
         _warn(
             "no paper has both an abstract and other text, so there are no frequencies across sections to learn; "
             "give full texts, or the same papers' JATS with --unlabelled"
@@ -133,12 +133,11 @@ def _methods(
 def make_extractor(words: Words, settings: TrainSettings, texts: Sequence[Document], workers: Workers) -> Extractor:
     """Words are clustered on `texts`, or without any on the labelled text."""
     dictionaries = {name: list(entries) for name, entries in settings.dictionaries.items()}
-    freq = settings.freq or settings.features == "freq"
     if settings.features != "rich":
-        return Extractor(settings.features, dictionaries, None, freq)
+        return Extractor(settings.features, dictionaries, None, settings.frequencies)
     workers.progress("Clustering words", 0.0)
     clusters = Clusters.learn(Words(Tokens.of(texts)) if texts else words)
-    return Extractor(settings.features, dictionaries, clusters, freq)
+    return Extractor(settings.features, dictionaries, clusters, settings.frequencies)
 
 
 def _first_of(unlabelled: Iterable[Document]) -> list[Document]:

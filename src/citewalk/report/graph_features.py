@@ -6,10 +6,9 @@ import polars as pl
 
 from citewalk.report import figures
 from citewalk.report.folder import PAGE, Texts
-from citewalk.report.page import render
+from citewalk.report.page import context_of, render
 from citewalk.studies.graph_features import arms
 from citewalk.studies.graph_features.experiment import NO_SYMBOL, PAIRS
-from citewalk.studies.statistics import p_text
 from citewalk.studies.tagging.results import ALL, UNCLEAR, Experiment
 
 _ARMS = {
@@ -32,9 +31,6 @@ def files(experiment: Experiment) -> Texts:
 def _context(experiment: Experiment) -> dict[str, Any]:
     tables = experiment.tables
 
-    def rows(table: str, **where: object) -> list[dict[str, Any]]:
-        return tables[table].filter(True, **where).to_dicts()
-
     def curve(table: str, column: str, **where: object) -> pl.DataFrame:
         band = pl.col("training_papers").cast(pl.String)
         return tables[table].filter(**where).select("low", "high", band=band, model="arm", mean=column)
@@ -47,14 +43,10 @@ def _context(experiment: Experiment) -> dict[str, Any]:
             gains = curve("comparisons", "difference", other=arms.LEXICAL, **where)
             drawn[f"{features} {part}"] = figures.learning_curves(scores, gains, measure, arms.LEXICAL)
     return {
-        **experiment.manifest,
-        "answer": experiment.answer,
-        "notes": experiment.notes,
+        **context_of(experiment),
         "about": _ARMS,
         "arms": arms,
         "pairs": PAIRS,
         "names": {"all": ALL, "no_symbol": NO_SYMBOL, "unclear": UNCLEAR},
-        "rows": rows,
-        "p_text": p_text,
         "figures": drawn,
     }

@@ -6,7 +6,7 @@ import polars as pl
 
 from citewalk.report import figures
 from citewalk.report.folder import PAGE, Texts
-from citewalk.report.page import render
+from citewalk.report.page import context_of, render
 from citewalk.studies import verdicts
 from citewalk.studies.priors import arms, findings
 from citewalk.studies.priors.plan import Plan, Transfer
@@ -36,24 +36,18 @@ def _context(experiment: Experiment) -> dict[str, Any]:
     related, surveyed = ([Transfer(*names) for names in manifest[kind]] for kind in ("related", "surveyed"))
     plan = Plan(manifest["domains"], related, surveyed)
 
-    def rows(table: str, **where: object) -> list[dict[str, Any]]:
-        return tables[table].filter(True, **where).to_dicts()
-
     scores, gains = (tables[name].filter(scheme="token") for name in ("summary", "comparisons"))
     drawn: dict[object, str] = {transfer: _within_a_genre(scores, gains, transfer) for transfer in related}
     drawn |= {pair: _across_genres(scores, gains, *pair) for pair in plan.widened}
     drawn |= {hier: _against_baselines(scores, plan, hier) for hier in arms.READINGS}
     return {
-        **manifest,
-        "answer": experiment.answer,
-        "notes": experiment.notes,
+        **context_of(experiment),
         "plan": plan,
         "about": _ARMS,
         "arms": arms,
         "findings": findings,
         "rules": verdicts,
         "unclear": UNCLEAR,
-        "rows": rows,
         "figures": drawn,
     }
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from citewalk.report import settings_figures
 from citewalk.report.folder import PAGE, Texts
-from citewalk.report.page import render
+from citewalk.report.page import context_of, render
 from citewalk.studies.settings import arms
 from citewalk.studies.tagging.results import UNCLEAR, Experiment
 from citewalk.studies.verdicts import RULE
@@ -34,11 +34,9 @@ def files(experiment: Experiment) -> Texts:
 def _context(experiment: Experiment) -> dict[str, Any]:
     summary = experiment.tables["summary"]
     return {
-        **experiment.manifest,
+        **context_of(experiment),
         **{name: experiment.tables[name].to_dicts() for name in ("findings", "comparisons")},
         "inputs": experiment.manifest["target"],
-        "answer": experiment.answer,
-        "notes": experiment.notes,
         "rule": RULE,
         "settings": _SETTINGS,
         "methods": _METHODS,

@@ -6,8 +6,7 @@ import polars as pl
 
 from citewalk.report import structure_figures as figures
 from citewalk.report.folder import PAGE, Texts
-from citewalk.report.page import render
-from citewalk.studies.statistics import p_text
+from citewalk.report.page import context_of, render
 from citewalk.studies.structure import arms
 from citewalk.studies.structure.experiment import HELD_OUT
 from citewalk.studies.tagging.results import UNCLEAR, Experiment
@@ -42,9 +41,6 @@ def _context(experiment: Experiment) -> dict[str, Any]:
     tables = experiment.tables
     parts = [part for part, count in experiment.manifest["corpus"]["scored_mentions"].items() if count]
 
-    def rows(table: str, **where: object) -> list[dict[str, Any]]:
-        return tables[table].filter(True, **where).to_dicts() if table in tables else []
-
     leads = tables["comparisons"].filter(pl.col("arm") != arms.FREQ_ALONE, scheme="token", other=arms.BASE)
     drawn = {
         "curves": figures.curves(tables["curves"], _CURVES, parts),
@@ -53,15 +49,12 @@ def _context(experiment: Experiment) -> dict[str, Any]:
     for (part,), bars in tables["histograms"].partition_by("part", as_dict=True).items():
         drawn[str(part)] = figures.histograms(bars, str(part))
     return {
-        **experiment.manifest,
+        **context_of(experiment),
         "inputs": experiment.manifest["corpus"],
-        "answer": experiment.answer,
-        "notes": experiment.notes,
         "rule": RULE,
         "about": _ARMS,
         "parts": parts,
         "names": {"held_out": HELD_OUT, "unclear": UNCLEAR},
-        "rows": rows,
-        "p_text": p_text,
+        "preferences": tables["preferences"].to_dicts() if "preferences" in tables else [],
         "figures": drawn,
     }

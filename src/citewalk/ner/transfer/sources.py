@@ -38,7 +38,7 @@ class Source:
     def fingerprints(self) -> pl.DataFrame:
         if isinstance(self.content, Model):
             return self.content.documents
-        return fingerprints(Tokens.of(self.content)).select("digest", "paper")
+        return fingerprints(Tokens.of(self.content))
 
     def warn_of_unused(self, used: Container[str]) -> None:
         if unused := [new for old, new in (self.chosen or {}).items() if old not in used]:

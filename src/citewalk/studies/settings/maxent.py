@@ -1,8 +1,5 @@
 """Maximum entropy (section 2.2.4), which for two classes is logistic regression."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
-
 import numpy as np
 from scipy.sparse import block_array
 from scipy.special import expit
@@ -11,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from citewalk.graph.walks.chain import Floats
 from citewalk.ner.crf.objective import Vector
 from citewalk.ner.crf.optimiser import Prior, Stop, minimise
+from citewalk.ner.crf.team import team_of
 from citewalk.studies.settings.task import Labelled, Mask, Task, names_among
 
 VARIANCE = 3.0
@@ -66,12 +64,8 @@ def weights_near(mean: Floats, labelled: Labelled) -> Floats:
 
     curvature = labelled.share * (1 - labelled.share) * features.sum(axis=0)
     stop = Stop(_TOLERANCE, _MOST_ITERATIONS)
-    return minimise(loss, Prior(mean, VARIANCE), curvature, _alone, stop, lambda share: None).weights.astype(float)
-
-
-def _alone(work: Callable[[Any], Any], parts: Sequence[Any], /) -> list[Any]:
-    """The study's threads each have a fit of their own."""
-    return list(map(work, parts))
+    with team_of(1) as team:
+        return minimise(loss, Prior(mean, VARIANCE), curvature, team, stop, lambda share: None).weights.astype(float)
 
 
 def _model() -> LogisticRegression:

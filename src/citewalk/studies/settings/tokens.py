@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from citewalk.ner.crf.spans import Spans, runs
+from citewalk.ner.crf.spans import Spans
 from citewalk.ner.decoding import with_mentions
+from citewalk.ner.examples import mention_spans
 from citewalk.ner.features.extractor import Extractor
 from citewalk.ner.features.vocabulary import Vocabulary
 from citewalk.ner.features.words import Words
+from citewalk.ner.snippets import covered
 from citewalk.studies.settings.task import Labelled, Mask
 from citewalk.text.document import Document
 from citewalk.text.tokens import Tokens
@@ -37,15 +39,8 @@ def labelled_rows(tokens: Tokens) -> Labelled:
 
 def in_names(tokens: Tokens) -> Mask:
     """The tokens that a mention touches, as scoring counts them."""
-    spans = [
-        (origin + mention.start, origin + mention.end)
-        for document, origin in zip(tokens.documents, tokens.origins.tolist(), strict=False)
-        for mention in document.mentions
-    ]
-    starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
-    is_name = np.zeros(len(tokens), np.bool_)
-    is_name[runs(tokens.first_at(starts), np.searchsorted(tokens.starts, ends))[0]] = True
-    return is_name
+    labels = list({mention.label for document in tokens.documents for mention in document.mentions})
+    return covered(mention_spans(tokens, labels)[0], len(tokens))
 
 
 def tagged(documents: Sequence[Document], is_name: Mask) -> list[Document]:
