@@ -22,7 +22,8 @@ from citewalk.errors import (
 )
 
 if TYPE_CHECKING:
-    from citewalk.api import Graph, open, read_list
+    from citewalk.api import Graph, open
+    from citewalk.api.lists import read_list
     from citewalk.experiments.priors import priors_experiment
     from citewalk.experiments.settings import settings_experiment
     from citewalk.experiments.structure import structure_experiment
@@ -95,7 +96,8 @@ __all__ = [
 ]
 
 _MODULES = {
-    "api": ("Graph", "open", "read_list"),
+    "api": ("Graph", "open"),
+    "api.lists": ("read_list",),
     "experiments.priors": ("priors_experiment",),
     "experiments.settings": ("settings_experiment",),
     "experiments.structure": ("structure_experiment",),

@@ -48,7 +48,7 @@ def test_the_record_has_the_articles_own_ids_byline_and_references():
         "J Inv",
     )
     assert paper.abstract == "Aim: To see.\nResult: Seen."
-    assert paper.references == ["PMID:47", "DOI:10.1/b"]
+    assert [next(filter(None, ids)) for ids in paper.references] == [47, "10.1/b"]
     assert paper.authors == [
         Byline("van Roe", "AB", None, "Ann-Bea", "0000-0001-0000-000X", ["Lab, Town"], False),
         Byline("The Group", None, None, None, None, [], True),

@@ -56,7 +56,7 @@ def test_references_come_from_every_list_and_lend_no_ids(paper):
     found = paper(
         cites=[1, 1], data=nested + other_ids, after=f"<CommentsCorrectionsList>{links}</CommentsCorrectionsList>"
     )
-    assert sorted(found["references"]) == ["DOI:10.1/x", "PMC:PMC55", "PMID:1", "PMID:2", "PMID:3"]
+    assert {next(filter(None, ids.values())) for ids in found["references"]} == {"10.1/x", "PMC55", 1, 2, 3}
     assert (found["id"], found["doi"], found["pmcid"], found["journal"]) == ("PMID:7", None, None, "Invented")
 
 

@@ -3,13 +3,14 @@
 import polars as pl
 
 from citewalk.graph.folding import fold_column
+from citewalk.graph.papers import Papers
 
 
-def resolve_authors(papers: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+def resolve_authors(papers: Papers, corrections: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Author nodes and WROTE edges. A name is a person, except that a byline never lists one twice."""
     name = pl.concat_str("last_name", "initials", "suffix", separator=" ", ignore_nulls=True)
     bylines = (
-        papers.filter(pl.col("authors").list.len() > 0)
+        papers.table.filter(pl.col("authors").list.len() > 0)
         .select("authors", dst="id", position=pl.int_ranges(1, pl.col("authors").list.len() + 1))
         .explode("authors", "position")
         .unnest("authors")

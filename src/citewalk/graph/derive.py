@@ -7,6 +7,8 @@ import polars as pl
 
 from citewalk.graph import schema
 from citewalk.graph.authors import resolve_authors
+from citewalk.graph.merging import aliases, extended, one_per_source
+from citewalk.graph.papers import current_papers
 from citewalk.graph.schema import EdgeKind, Kind
 
 Records = Mapping[str, pl.DataFrame]
@@ -32,22 +34,23 @@ class Derived:
 
 
 def derive(records: Records) -> Derived:
-    papers = _current_papers(records["papers"], records["deletions"])
-    features = _one_per_id(records["genes"])
-    terms = _one_per_id(records["terms"], "released")
-    authors, wrote = resolve_authors(papers)
+    current = current_papers(records["papers"], records["deletions"])
+    papers, sections = current.table, current.sections()
+    features = one_per_source(records["genes"])
+    terms = one_per_source(records["terms"], "released")
+    authors, wrote = resolve_authors(current, records["corrections"])
     annotations = records["annotations"].rename({"gene": "src", "term": "dst"})
 
-    paper_ids, term_ids = _aliases(papers), _aliases(terms, "alt_ids")
-    gene_ids = _aliases(features, "secondary_ids")
+    paper_ids, term_ids = current.ids, aliases(terms, pl.col("id"), pl.col("alt_ids"))
+    gene_ids = aliases(features, pl.col("id"), pl.col("secondary_ids"))
     foreign_ids = _foreign_ids(gene_ids, annotations, features)
-    annotated_ids, annotations = _extended(gene_ids, foreign_ids), _once_known(annotations, "src", foreign_ids)
+    annotated_ids, annotations = extended(gene_ids, foreign_ids), _once_known(annotations, "src", foreign_ids)
     waiting: list[Waiting] = []
 
     def link(kind: EdgeKind, links: pl.DataFrame, sources: pl.DataFrame, targets: pl.DataFrame) -> pl.DataFrame:
         """Swap each end for its node's id, and set aside the links that have no such node."""
-        for end, node, aliases in (("src", kind.src, sources), ("dst", kind.dst, targets)):
-            links = links.join(aliases, left_on=end, right_on="alias", how="left")
+        for end, node, ids in (("src", kind.src, sources), ("dst", kind.dst, targets)):
+            links = links.join(ids, left_on=end, right_on="alias", how="left")
             lost = links.filter(pl.col("node").is_null())[end]
             if len(lost):
                 waiting.append(Waiting(kind.name, len(lost), node.name, str(lost.min())))
@@ -66,7 +69,7 @@ def derive(records: Records) -> Derived:
         kind: link(kind, links, sources, targets)
         for kind, links, sources, targets in (
             (schema.MENTIONS, mentions, paper_ids, gene_ids),
-            (schema.CITES, _references(papers), paper_ids, _with_other_paper_ids(paper_ids, papers)),
+            (schema.CITES, current.linked_by("references"), paper_ids, paper_ids),
             (schema.RELATES_TO, partners, annotated_ids, annotated_ids),
             (schema.ANNOTATED_WITH, annotations, annotated_ids, _with_replacements(term_ids, terms)),
             (schema.IS_A, _exploded(terms, "id", "is_a"), term_ids, term_ids),
@@ -79,8 +82,14 @@ def derive(records: Records) -> Derived:
         schema.AUTHOR: authors,
         schema.GENE: features.filter(~pl.col("is_landmark") | pl.col("id").is_in(linked.implode())),
         schema.TERM: terms,
+        schema.SECTION: sections,
     }
-    tables: list[tuple[Kind, pl.DataFrame]] = [*nodes.items(), (schema.WROTE, wrote), *edges.items()]
+    tables: list[tuple[Kind, pl.DataFrame]] = [
+        *nodes.items(),
+        (schema.WROTE, wrote),
+        (schema.HAS_SECTION, sections),
+        *edges.items(),
+    ]
     return Derived({kind: table.select(*kind.columns).cast(pl.Schema(kind.columns)) for kind, table in tables}, waiting)
 
 
@@ -88,49 +97,8 @@ def _source_name() -> pl.Expr:
     return pl.col("source").replace({"sgd-literature": "SGD"})
 
 
-def _one_per_id(records: pl.DataFrame, *precedence: str) -> pl.DataFrame:
-    """The record that is highest in `precedence`, then the fullest, then the last in text order."""
-    contested = pl.col("id").is_duplicated()
-    content = pl.struct(pl.all()).struct.json_encode()
-    winners = records.filter(contested).sort(*precedence, content.str.len_bytes(), content)
-    return pl.concat([records.filter(~contested), winners.unique("id", keep="last")])
-
-
-def _current_papers(papers: pl.DataFrame, deletions: pl.DataFrame) -> pl.DataFrame:
-    numbered = papers.with_row_index()
-    reinstated = (pl.col("revised") > pl.col("issued")).fill_null(False)
-    deleted = (
-        numbered.select("index", "id", "version", "revised")
-        .join(deletions, on="id", suffix="_deleted")
-        .filter(pl.col("version") <= pl.col("version_deleted"), ~reinstated)
-    )
-    return _one_per_id(numbered.join(deleted, on="index", how="anti").drop("index"), "version", "revised")
-
-
 def _exploded(table: pl.DataFrame, owner: str, items: str, *others: str) -> pl.DataFrame:
     return table.select(*others, src=owner, dst=items).explode("dst").drop_nulls("dst")
-
-
-def _references(papers: pl.DataFrame) -> pl.DataFrame:
-    return _exploded(papers, "id", "references").with_columns(pl.col("dst").str.to_uppercase())
-
-
-def _extended(aliases: pl.DataFrame, more: pl.DataFrame) -> pl.DataFrame:
-    """Add the new aliases that lead to exactly one node."""
-    unambiguous = more.select("alias", "node").drop_nulls().unique().filter(pl.col("alias").is_unique())
-    return pl.concat([aliases, unambiguous.join(aliases, on="alias", how="anti")])
-
-
-def _aliases(nodes: pl.DataFrame, other_ids: str | None = None) -> pl.DataFrame:
-    """A table from each id that sources may use (`alias`) to the id of its node (`node`)."""
-    own = nodes.select(alias="id", node="id")
-    return _extended(own, nodes.select(alias=other_ids, node="id").explode("alias")) if other_ids else own
-
-
-def _with_other_paper_ids(paper_ids: pl.DataFrame, papers: pl.DataFrame) -> pl.DataFrame:
-    for prefix, column in (("PMC:", "pmcid"), ("DOI:", "doi")):
-        paper_ids = _extended(paper_ids, papers.select(alias=prefix + pl.col(column).str.to_uppercase(), node="id"))
-    return paper_ids
 
 
 def _foreign_ids(gene_ids: pl.DataFrame, annotations: pl.DataFrame, genes: pl.DataFrame) -> pl.DataFrame:

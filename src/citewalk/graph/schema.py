@@ -79,6 +79,9 @@ PAPER = NodeKind(
         "abstract": TEXT,
         "journal": TEXT,
         "reference_count": INTEGER,
+        "retracted": FLAG,
+        "retracted_year": INTEGER,
+        "has_full_text": FLAG,
     },
 )
 GENE = NodeKind(
@@ -95,6 +98,7 @@ GENE = NodeKind(
     },
 )
 TERM = NodeKind("terms", "Term", {"name": TEXT, "namespace": TEXT, "obsolete": FLAG, "alt_ids": TEXTS})
+SECTION = NodeKind("sections", "Section", {"position": INTEGER, "kind": TEXT, "title": TEXT, "text": TEXT})
 
 WROTE = EdgeKind(
     "authorships",
@@ -116,7 +120,8 @@ ANNOTATED_WITH = EdgeKind(
 )
 IS_A = EdgeKind("is_a", "IS_A", TERM, TERM)
 PART_OF = EdgeKind("part_of", "PART_OF", TERM, TERM)
+HAS_SECTION = EdgeKind("has_section", "HAS_SECTION", PAPER, SECTION)
 
-NODE_KINDS = (PAPER, AUTHOR, GENE, TERM)
-EDGE_KINDS = (WROTE, MENTIONS, CITES, RELATES_TO, ANNOTATED_WITH, IS_A, PART_OF)
+NODE_KINDS = (PAPER, AUTHOR, GENE, TERM, SECTION)
+EDGE_KINDS = (WROTE, MENTIONS, CITES, RELATES_TO, ANNOTATED_WITH, IS_A, PART_OF, HAS_SECTION)
 KINDS: tuple[Kind, ...] = (*NODE_KINDS, *EDGE_KINDS)

@@ -15,11 +15,11 @@ from citewalk.graph.stores.base import Store
 from citewalk.graph.stores.files import locked, publish
 from citewalk.progress import Progress
 
-_VERSION = 2
+_VERSION = 3
 _ATTEMPTS = 3
 _NODE_COLUMNS = {
     schema.AUTHOR: ("id", "name", "last_name", "initials", "forenames"),
-    schema.PAPER: ("id", "pmid", "pmcid", "doi", "year"),
+    schema.PAPER: ("id", "pmid", "pmcid", "doi", "year", "retracted", "retracted_year"),
     schema.GENE: ("id", "symbol", "systematic_name", "aliases", "secondary_ids", "description"),
     schema.TERM: ("id", "name", "alt_ids"),
 }

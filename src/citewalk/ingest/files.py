@@ -6,35 +6,20 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 import polars as pl
 from isal import igzip
 
 from citewalk.errors import InputFileError
-from citewalk.ingest import gaf, obo, pubmed, sgd
-from citewalk.ingest.records import TABLES, FormatError, Record, Skip
+from citewalk.ingest.formats import FORMATS
+from citewalk.ingest.records import TABLES, Batch, FormatError, Record, Selection, Skip
 from citewalk.ingest.streams import DAMAGE, GZIP_MARK, HEAD_BYTES, faults_named, gunzipped
 from citewalk.ingest.tables import to_table
 from citewalk.ingest.text import NOT_UTF8
 from citewalk.progress import Progress, no_progress
 
 _BATCH = 2_000
-
-
-class Format(NamedTuple):
-    source: str
-    recognises: Callable[[str], bool]
-    read: Callable[[BinaryIO, str], Iterator[Record | Skip]]
-
-
-FORMATS = (
-    Format("pubmed", pubmed.recognises, pubmed.read),
-    Format("go", obo.recognises, obo.read),
-    Format("gaf", gaf.GAF.recognises, gaf.GAF.read),
-    Format("sgd-features", sgd.FEATURES.recognises, sgd.FEATURES.read),
-    Format("sgd-literature", sgd.LITERATURE.recognises, sgd.LITERATURE.read),
-)
 
 
 @dataclass
@@ -66,8 +51,16 @@ class _UnknownFormatError(InputFileError):
     pass
 
 
-def read_files(paths: Iterable[Path], progress: Progress = no_progress) -> Reading:
-    """Read files and folders whole, or raise InputFileError. A folder may hold other files too."""
+def read_files(
+    paths: Iterable[Path],
+    progress: Progress = no_progress,
+    taxa: Iterable[int] = (),
+    wanted_pmids: Callable[[Reading], frozenset[int]] | None = None,
+) -> Reading:
+    """Read files and folders whole, or raise InputFileError. A folder may hold other files too.
+
+    `wanted_pmids` is given what all other files hold, before any literature is read.
+    """
     reading = Reading()
     for path in paths:
         if not path.is_dir():
@@ -125,11 +118,14 @@ def _read_file(path: Path, reading: Reading, progress: Progress) -> None:
         def flush(kind: type[Record]) -> None:
             reading.batches[TABLES[kind]].append(to_table(kind, pending.pop(kind), form.source))
 
-        for record in form.read(stream, head):
+        for record in form.read(stream, head, Selection()):
             if isinstance(record, Skip):
                 if record.reason not in skipped:
                     skipped[record.reason] = Skipped(record.table, record.reason, 0, path, record.line)
-                skipped[record.reason].count += 1
+                skipped[record.reason].count += record.times
+                continue
+            if isinstance(record, Batch):
+                reading.batches[TABLES[record.kind]].append(record.rows.with_columns(source=pl.lit(form.source)))
                 continue
             batch = pending[type(record)]
             batch.append(record)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from citewalk.ingest.records import Ids
+
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 _ORCID = re.compile(r"(?<!\d)(\d{4})-?(\d{4})-?(\d{4})-?(\d{3}[\dX])(?!\d)")
 NUMBER = re.compile(r"[0-9]{1,12}")
@@ -37,6 +39,10 @@ def paper_ids(pmid: str | None = None, pmcid: str | None = None, doi: str | None
     if doi:
         ids["DOI"] = doi
     return ids
+
+
+def as_ids(ids: Mapping[str, str]) -> Ids:
+    return Ids(int(ids["PMID"]) if "PMID" in ids else None, ids.get("PMC"), ids.get("DOI"))
 
 
 def preferred_id(ids: Mapping[str, str]) -> str | None:

@@ -7,9 +7,9 @@ from typing import BinaryIO, NamedTuple
 
 from lxml import etree
 
-from citewalk.ingest.identifiers import initials_of, orcid_in, paper_ids, preferred_id, year_in
+from citewalk.ingest.identifiers import as_ids, initials_of, orcid_in, paper_ids, preferred_id, year_in
 from citewalk.ingest.markup import ABSENT, Element, children_of, elements, raw_text, root_tag
-from citewalk.ingest.records import Byline, Paper
+from citewalk.ingest.records import Byline, Ids, Paper
 from citewalk.text.document import SectionKind
 
 Passage = tuple[SectionKind, str]
@@ -75,6 +75,11 @@ def _article(article: Element) -> Article:
         journal=_text(article.find("front/journal-meta//journal-title")),
         authors=_byline(meta),
         references=_references(article),
+        references_without_id=0,
+        retracted=False,
+        retracted_year=None,
+        retracts=[],
+        sections=[],
     )
     passages: list[Passage] = [("title", title)] if title else []
     passages += [passage for summary in summaries for passage in summary]
@@ -150,10 +155,10 @@ def _year(meta: Element) -> int | None:
     return next((years[kind] for kind in _PUBLISHED if kind in years), min(years.values(), default=None))
 
 
-def _references(article: Element) -> list[str]:
+def _references(article: Element) -> list[Ids]:
     references = article.xpath("(body | back)//ref")
-    cited = (preferred_id(_ids(reference.iter("pub-id", "ext-link"))) for reference in references)
-    return list(dict.fromkeys(filter(None, cited)))
+    cited = (_ids(reference.iter("pub-id", "ext-link")) for reference in references)
+    return list(dict.fromkeys(map(as_ids, filter(None, cited))))
 
 
 def _byline(meta: Element) -> list[Byline]:

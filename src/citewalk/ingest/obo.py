@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from citewalk.ingest.records import FormatError, Skip, Term
+from citewalk.ingest.records import EVERYTHING, FormatError, Selection, Skip, Term
 from citewalk.ingest.text import numbered_lines
 
 _ID_TAGS = {"id", "alt_id", "replaced_by", "is_a", "part_of"}
@@ -25,7 +25,7 @@ def recognises(head: str) -> bool:
     return re.search(r"^(format-version:|\[Term\])", head, re.MULTILINE) is not None
 
 
-def read(stream: BinaryIO, head: str) -> Iterator[Term | Skip]:
+def read(stream: BinaryIO, head: str, selection: Selection = EVERYTHING) -> Iterator[Term | Skip]:
     released = None
     for kind, line, tags in _stanzas(stream):
         if kind == "header":

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from citewalk.ingest.identifiers import NUMBER, initials_of, orcid_in, paper_ids, preferred_id, year_in
+from citewalk.ingest.identifiers import NUMBER, as_ids, initials_of, orcid_in, paper_ids, year_in
 from citewalk.ingest.markup import ABSENT, Element, children_of, elements, text_of
-from citewalk.ingest.records import Byline, Deletion, FormatError, Paper, Skip
+from citewalk.ingest.records import EVERYTHING, Byline, Deletion, FormatError, Ids, Paper, Selection, Skip
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle", "DeleteCitation")
 
@@ -15,7 +15,7 @@ def recognises(head: str) -> bool:
     return re.search(r"<Pubmed(Book)?Article(Set)?[\s>/]", head) is not None
 
 
-def read(stream: BinaryIO, head: str) -> Iterator[Paper | Deletion | Skip]:
+def read(stream: BinaryIO, head: str, selection: Selection = EVERYTHING) -> Iterator[Paper | Deletion | Skip]:
     newest = 0
     deleted: list[tuple[int, int]] = []
     for element in elements(stream, _RECORDS):
@@ -72,6 +72,11 @@ def _paper(record: Element) -> Paper | None:
         journal=text_of(venue.get("Title")),
         authors=_byline(body) or _byline(article.get("Book", ABSENT)),
         references=_references(document, document if is_book else data),
+        references_without_id=0,
+        retracted=False,
+        retracted_year=None,
+        retracts=[],
+        sections=[],
     )
 
 
@@ -118,17 +123,17 @@ def _located_doi(article: Element) -> str | None:
     return None
 
 
-def _references(document: Element, holder: Element) -> list[str]:
+def _references(document: Element, holder: Element) -> list[Ids]:
     cited = []
     for reference_list in holder.iterchildren("ReferenceList"):
         for id_list in reference_list.iter("ArticleIdList"):
-            if paper := preferred_id(_article_ids(id_list)):
-                cited.append(paper)
+            if ids := _article_ids(id_list):
+                cited.append(as_ids(ids))
     # Until 2018, citations stood among the comments and corrections.
     for link_list in document.iterchildren("CommentsCorrectionsList"):
         for link in link_list:
             if link.get("RefType") == "Cites" and (pmid := text_of(link.find("PMID"))):
-                cited.append(f"PMID:{pmid}")
+                cited.append(as_ids(paper_ids(pmid)))
     return list(dict.fromkeys(cited))
 
 

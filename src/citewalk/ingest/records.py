@@ -3,7 +3,10 @@
 These fields are stored in the database as they stand, so a change to them changes its format.
 """
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 class Byline(NamedTuple):
@@ -18,8 +21,24 @@ class Byline(NamedTuple):
     is_group: bool
 
 
+class Ids(NamedTuple):
+    """Another paper, by each id that is given for it."""
+
+    pmid: int | None
+    pmcid: str | None  # PMC123
+    doi: str | None
+
+
+class Section(NamedTuple):
+    """A part of a full text. Its paragraphs are a line each."""
+
+    kind: str  # body or caption
+    title: str | None
+    text: str
+
+
 class Paper(NamedTuple):
-    id: str
+    id: str  # PMID:47, or else PMC:PMC123 or DOI:10.1/x
     pmid: int | None
     version: int
     revised: int | None  # YYYYMMDD
@@ -30,7 +49,12 @@ class Paper(NamedTuple):
     abstract: str | None
     journal: str | None
     authors: list[Byline]
-    references: list[str]  # PMID:47, PMC:PMC123 or DOI:10.1/x
+    references: list[Ids]
+    references_without_id: int
+    retracted: bool
+    retracted_year: int | None  # of the earliest notice, as this record cites it
+    retracts: list[Ids]  # if this is a notice
+    sections: list[Section]
 
 
 class Deletion(NamedTuple):
@@ -41,21 +65,28 @@ class Deletion(NamedTuple):
     issued: int | None  # YYYYMMDD
 
 
+class Citation(NamedTuple):
+    citing: int  # PMID
+    cited: int
+
+
 class Gene(NamedTuple):
     id: str
+    revised: int | None  # YYYYMMDD
     symbol: str
     systematic_name: str | None
     aliases: list[str]
     description: str | None
-    taxon: int
-    feature_type: str
+    taxon: int | None
+    feature_type: str | None
     is_landmark: bool  # a nameless stretch of chromosome, which counts as a gene only once it is linked
-    secondary_ids: list[str]
+    secondary_ids: list[str]  # retired ids, and those of other databases
 
 
 class Mention(NamedTuple):
-    paper: str
-    gene: str
+    paper: str  # by any of its ids, written as a Paper's id is
+    gene: str  # an id with or without its prefix, a symbol, a systematic name or an alias
+    taxon: int | None
 
 
 class Term(NamedTuple):
@@ -82,16 +113,51 @@ class Annotation(NamedTuple):
     year: int
 
 
-Record = Paper | Deletion | Gene | Mention | Term | Annotation
+class Correction(NamedTuple):
+    """A user's word on who wrote a paper. Rows with the same `person` are one author."""
+
+    action: str  # merge: the whole author who holds this authorship; split: this authorship alone
+    paper: str  # by any of its ids, written as a Paper's id is
+    name: str  # as printed
+    person: str
+
+
+class SourceFile(NamedTuple):
+    name: str  # without its folder, so that a shared graph tells nothing of its maker's disk
+    sha256: str  # of the bytes as they lie in the folder or archive
+    size: int
+
+
+Record = Paper | Deletion | Citation | Gene | Mention | Term | Annotation | Correction | SourceFile
 
 TABLES: dict[type[Record], str] = {
     Paper: "papers",
     Deletion: "deletions",
+    Citation: "citations",
     Gene: "genes",
     Mention: "mentions",
     Term: "terms",
     Annotation: "annotations",
+    Correction: "corrections",
+    SourceFile: "files",
 }
+
+
+class Batch(NamedTuple):
+    """Many records of a kind, from a reader that works on whole columns."""
+
+    kind: type[Record]
+    rows: "pl.DataFrame"
+
+
+class Selection(NamedTuple):
+    """The records that are wanted. A reader may pass over the others early, and says so with a Skip."""
+
+    taxa: frozenset[int] = frozenset()  # none means all
+    pmids: frozenset[int] | None = None
+
+
+EVERYTHING = Selection()
 
 
 class Skip(NamedTuple):
@@ -100,6 +166,7 @@ class Skip(NamedTuple):
     table: str
     reason: str
     line: int | None
+    times: int = 1
 
 
 class FormatError(Exception):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from citewalk.ingest.records import FormatError, Record, Skip
+from citewalk.ingest.records import EVERYTHING, FormatError, Record, Selection, Skip
 from citewalk.ingest.text import numbered_lines
 
 _SEPARATORS = "\t,;|"
@@ -29,7 +29,7 @@ class Layout:
     def recognises(self, head: str) -> bool:
         return self._separator(head.splitlines()) is not None
 
-    def read(self, stream: BinaryIO, head: str) -> Iterator[Record | Skip]:
+    def read(self, stream: BinaryIO, head: str, selection: Selection = EVERYTHING) -> Iterator[Record | Skip]:
         separator = self._separator(head.splitlines()) or "\t"
         headings: list[list[str]] = []
         in_data = False

@@ -34,6 +34,7 @@ def _feature(cells: list[str], line: int) -> Gene | Skip:
             raise ValueError(f"a spreadsheet has turned a gene name into the date {name!r}; use SGD's own file")
     return Gene(
         id=gene_id,
+        revised=None,
         symbol=symbol or systematic_name,
         systematic_name=systematic_name or None,
         aliases=split_bars(aliases),
@@ -52,7 +53,7 @@ def _mention(cells: list[str], line: int) -> Mention | Skip:
     pmid = _PMID.fullmatch(cells[0])
     if not pmid:
         raise ValueError(f"{cells[0]!r} is not a PMID such as 5666 or PMID:5666; mend or remove the row")
-    return Mention(f"PMID:{pmid[1]}", gene_id)
+    return Mention(f"PMID:{pmid[1]}", gene_id, YEAST_TAXON)
 
 
 FEATURES = Layout("SGD_features.tab", "genes", 16, required=15, key_column=0, key=_SGDID, parse=_feature)

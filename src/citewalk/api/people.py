@@ -1,0 +1,7 @@
+"""Who is behind a name."""
+
+from citewalk.api.opened import Opened
+
+
+class People(Opened):
+    pass
