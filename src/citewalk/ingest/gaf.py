@@ -2,21 +2,14 @@
 
 import re
 
+from citewalk.ingest.gene_ids import prefixed_id, usual_taxon
 from citewalk.ingest.records import Annotation, Skip
 from citewalk.ingest.rows import Layout, split_bars
-from citewalk.ingest.sgd import YEAST_TAXON
 
 _GO_ID = re.compile(r"GO:\d{7}", re.IGNORECASE)
 # Only the year is used, so the order of day and month does not matter.
 _YEAR = re.compile(r"((?:19|20)\d\d)(?:0[1-9]|1[0-2])[0-3]\d(?:\.0)?|(?:.*\D)?((?:19|20)\d\d)(?:\D.*)?")
 _TAXON = re.compile(r"\d{1,9}")
-_YEAST_SPECIES = 4932  # older files name the species, newer ones its reference strain
-
-
-def _identifier(text: str) -> str:
-    """`sgd:s000000001` and `MGI:MGI:97490` become `SGD:S000000001` and `MGI:97490`."""
-    prefix, _, local = text.upper().partition(":")
-    return f"{prefix}:{local.strip().removeprefix(prefix + ':')}"
 
 
 def _annotation(cells: list[str], line: int) -> Annotation | Skip:
@@ -33,16 +26,16 @@ def _annotation(cells: list[str], line: int) -> Annotation | Skip:
     if "not" in relations:
         return Skip("annotations", "a NOT row, which denies the annotation", line)
     cited = split_bars(references.upper())
-    taxon = int(found[0]) if (found := _TAXON.search(taxa)) else None
+    taxon = usual_taxon(int(found[0])) if (found := _TAXON.search(taxa)) else None
     return Annotation(
-        gene=_identifier(f"{database}:{local_id}"),
+        gene=prefixed_id(f"{database}:{local_id}"),
         gene_names=[symbol, *split_bars(synonyms)],
-        taxon=YEAST_TAXON if taxon == _YEAST_SPECIES else taxon,
+        taxon=taxon,
         term=term.upper(),
         relation="_".join(relations),
         reference=next((item for item in cited if item.startswith("PMID:")), cited[0] if cited else ""),
         evidence=evidence.upper(),
-        with_from=[_identifier(item) for item in split_bars(with_from.replace(",", "|"))],
+        with_from=[prefixed_id(item) for item in split_bars(with_from.replace(",", "|"))],
         year=int(year[1] or year[2]),
     )
 

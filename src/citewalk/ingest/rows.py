@@ -10,7 +10,7 @@ from citewalk.ingest.records import EVERYTHING, FormatError, Record, Selection, 
 from citewalk.ingest.text import numbered_lines
 
 _SEPARATORS = "\t,;|"
-_COMMENT = re.compile(r'["\ufeff]*(!|#(?![A-Z/0]+[!?]|N/A))')  # but not a spreadsheet's #REF!
+COMMENT = re.compile(r'["\ufeff]*(!|#(?![A-Z/0]+[!?]|N/A))')  # but not a spreadsheet's #REF!
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
@@ -34,7 +34,7 @@ class Layout:
         headings: list[list[str]] = []
         in_data = False
         for number, line in numbered_lines(stream):
-            if _COMMENT.match(line):
+            if COMMENT.match(line):
                 continue
             try:
                 cells = split_row(line, separator)
@@ -46,7 +46,7 @@ class Layout:
                 if not in_data or cells in headings:
                     yield Skip(self.table, "a title or header row", number)
                 else:
-                    yield self.parse(self._padded(cells), number)
+                    yield self.parse(padded(cells, self.name, self.required, self.columns), number)
             except (ValueError, csv.Error) as error:
                 raise FormatError(number, str(error)) from None
 
@@ -58,28 +58,32 @@ class Layout:
         for line in filter(self.key.search, lines):
             for separator in _SEPARATORS:
                 cells = split_row(line, separator)
-                if len(cells) >= self.required and self.key.fullmatch(cells[self.key_column]):
+                fits = len(cells) >= self.required and not any(cells[self.columns :])
+                if fits and self.key.fullmatch(cells[self.key_column]):
                     return separator
         return None
 
-    def _padded(self, cells: list[str]) -> list[str]:
-        if len(cells) < self.required or any(cells[self.columns :]):
-            raise ValueError(
-                f"this row has {len(cells)} columns, but {self.name} has {self.columns}; "
-                "mend the row, or download the file again if it was cut off"
-            )
-        return cells[: self.columns] + [""] * (self.columns - len(cells))
+
+def padded(cells: list[str], name: str, required: int, columns: int) -> list[str]:
+    if len(cells) == columns:
+        return cells
+    if len(cells) < required or any(cells[columns:]):
+        raise ValueError(
+            f"this row has {len(cells)} columns, but {name} has {columns}; "
+            "mend the row, or download the file again if it was cut off"
+        )
+    return cells[:columns] + [""] * (columns - len(cells))
 
 
 def split_row(line: str, separator: str) -> list[str]:
     if separator != "\t":
         return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
     # Exports hold stray quotes, so only a wholly quoted cell is taken for a spreadsheet's doing.
-    cells = [cell.strip() for cell in line.lstrip("\ufeff").split("\t")]
+    cells = list(map(str.strip, line.lstrip("\ufeff").split("\t")))
     if '"' in line:
         return [q[1].replace('""', '"') if (q := _QUOTED.fullmatch(cell)) else cell for cell in cells]
     return cells
 
 
 def split_bars(cell: str) -> list[str]:
-    return [item for part in cell.split("|") if (item := part.strip())] if cell else []
+    return list(filter(None, map(str.strip, cell.split("|")))) if cell else []

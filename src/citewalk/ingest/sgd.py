@@ -2,20 +2,18 @@
 
 import re
 
+from citewalk.ingest.cells import is_date
+from citewalk.ingest.gene_ids import SGD_ID, YEAST_TAXON
 from citewalk.ingest.records import Gene, Mention, Skip
 from citewalk.ingest.rows import Layout, split_bars
 
-YEAST_TAXON = 559292
-
-_SGDID = re.compile(r"(?:SGD:)?(S\d{9})", re.IGNORECASE)
 _PMID = re.compile(r"(?:PMID:\s*)?0*([1-9]\d{0,11})(?:\.0)?", re.IGNORECASE)
-_DATE = re.compile(r"\d{1,2}[-. ][a-z]{3}|[a-z]{3}[- ]0\d|\d+([-/.])\d+\1\d+( 00:00:00)?", re.IGNORECASE)
 _PLACE = re.compile(r"[\d,.\xa0]* [\d,.\xa0]* [WCwc]?")
 _LANDMARKS = {"ars", "long terminal repeat", "ltr retrotransposon", "telomere"}
 
 
 def _gene_id(cell: str) -> str:
-    match = _SGDID.fullmatch(cell)
+    match = SGD_ID.fullmatch(cell)
     if not match:
         raise ValueError(f"{cell!r} is not an SGD id such as S000002457; mend or remove the row")
     return f"SGD:{match[1].upper()}"
@@ -30,7 +28,7 @@ def _feature(cells: list[str], line: int) -> Gene | Skip:
     if not (systematic_name or symbol):
         return Skip("genes", "a part of a feature, such as a CDS or an intron", line)
     for name in (symbol, aliases):
-        if _DATE.fullmatch(name):
+        if is_date(name):
             raise ValueError(f"a spreadsheet has turned a gene name into the date {name!r}; use SGD's own file")
     return Gene(
         id=gene_id,
@@ -56,5 +54,5 @@ def _mention(cells: list[str], line: int) -> Mention | Skip:
     return Mention(f"PMID:{pmid[1]}", gene_id, YEAST_TAXON)
 
 
-FEATURES = Layout("SGD_features.tab", "genes", 16, required=15, key_column=0, key=_SGDID, parse=_feature)
-LITERATURE = Layout("gene_literature.tab", "mentions", 6, required=6, key_column=5, key=_SGDID, parse=_mention)
+FEATURES = Layout("SGD_features.tab", "genes", 16, required=15, key_column=0, key=SGD_ID, parse=_feature)
+LITERATURE = Layout("gene_literature.tab", "mentions", 6, required=6, key_column=5, key=SGD_ID, parse=_mention)
