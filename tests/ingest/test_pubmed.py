@@ -36,12 +36,12 @@ def test_byline(paper):
     places = "".join(f"<AffiliationInfo><Affiliation>{place}</Affiliation></AffiliationInfo>" for place in "XY")
     full = (
         "<Author><LastName>Ode</LastName><ForeName>Ann Bo</ForeName><Suffix>Jr</Suffix>"
-        f'<Identifier Source="ORCID">https://orcid.org/000000021825009x</Identifier>{places}</Author>'
+        f'<Identifier Source="ORCID">https://orcid.org/000000021694233x</Identifier>{places}</Author>'
     )
     misprint = author("Odd A").replace("<Author>", '<Author ValidYN="N">')
     group = "<Author><CollectiveName>The <i>Loaf</i> Group</CollectiveName></Author>"
     assert [tuple(byline.values()) for byline in paper(authors=[full, misprint, group])["authors"]] == [
-        ("Ode", "AB", "Jr", "Ann Bo", "0000-0002-1825-009X", ["X", "Y"], False),
+        ("Ode", "AB", "Jr", "Ann Bo", "0000-0002-1694-233X", ["X", "Y"], False),
         ("The Loaf Group", None, None, None, None, [], True),
     ]
 

@@ -1,54 +1,27 @@
-"""Open files, tell their format from their content, and stream their records into tables."""
+"""Read files, folders and archives into tables, all or nothing."""
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-import polars as pl
-from isal import igzip
-
-from citewalk.errors import InputFileError
-from citewalk.ingest.formats import FORMATS
-from citewalk.ingest.records import TABLES, Batch, FormatError, Record, Selection, Skip
-from citewalk.ingest.streams import DAMAGE, GZIP_MARK, HEAD_BYTES, faults_named, gunzipped
-from citewalk.ingest.tables import to_table
-from citewalk.ingest.text import NOT_UTF8
+from citewalk.errors import InputFileError, abridged
+from citewalk.ingest.checksums import COMPANION, check_archives, check_file
+from citewalk.ingest.formats import Format
+from citewalk.ingest.reader import Report, format_of, read_file
+from citewalk.ingest.reading import Gathering, Reading, Skipped, ignored_notes, selection_of
+from citewalk.ingest.records import FormatError
+from citewalk.ingest.refusals import KNOWN, why_unknown
+from citewalk.ingest.sources import STANDARD_INPUT, File, listed
 from citewalk.progress import Progress, no_progress
 
-_BATCH = 2_000
+__all__ = ["Reading", "Skipped", "ignored_notes", "opened", "read_files"]
 
-
-@dataclass
-class Skipped:
-    """How many records of a table were passed over for one reason, and where the first was."""
-
-    table: str
-    reason: str
-    count: int = 0
-    path: Path | None = None
-    line: int | None = None
-
-    def __str__(self) -> str:
-        place = f" (first in {self.path}, line {self.line})" if self.path else ""
-        return f"{self.table}: skipped {self.count:,}: {self.reason}{place}"
-
-
-@dataclass
-class Reading:
-    """All that some files hold."""
-
-    batches: dict[str, list[pl.DataFrame]] = field(default_factory=lambda: defaultdict(list))
-    skipped: list[Skipped] = field(default_factory=list)
-    sources: set[str] = field(default_factory=set)
-    ignored_files: list[Path] = field(default_factory=list)
-
-
-class _UnknownFormatError(InputFileError):
-    pass
+_USERS_TABLES = ("gene-table", "link-table", "corrections")
+_ILLUSTRATIONS = (".pdf", ".jpg", ".gif")
+_SHARE_OF_CHECKING = 0.05
 
 
 def read_files(
@@ -57,95 +30,124 @@ def read_files(
     taxa: Iterable[int] = (),
     wanted_pmids: Callable[[Reading], frozenset[int]] | None = None,
 ) -> Reading:
-    """Read files and folders whole, or raise InputFileError. A folder may hold other files too.
+    """Read files, folders and archives whole, or raise InputFileError. The last two may hold other files too.
 
     `wanted_pmids` is given what all other files hold, before any literature is read.
     """
-    reading = Reading()
+    paths = _without_companions(list(paths))
+    run = _Run(Gathering(selection_of(taxa)), _Meter(paths, progress), literature_waits=wanted_pmids is not None)
     for path in paths:
-        if not path.is_dir():
-            _read_file(path, reading, progress)
-            continue
-        inside = [file for file in sorted(path.rglob("[!.]*")) if file.is_file()]
-        ignored = []
-        for file in inside:
-            try:
-                _read_file(file, reading, progress)
-            except _UnknownFormatError:
-                ignored.append(file)
-        if ignored == inside:
-            raise InputFileError(path, None, "this folder holds no PubMed XML, SGD, OBO or GAF file")
-        reading.ignored_files += ignored
-    return reading
+        run.read(path)
+    if wanted_pmids:
+        run.read_literature(wanted_pmids(run.gathering.flushed()))
+    return run.gathering.flushed()
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[tuple[BinaryIO, Callable[[], float]]]:
-    """A plain or gzipped file as a stream, and the share read so far. Faults get the file's name."""
-    with faults_named(path, lambda: _readable_lines(path) + 1), path.open("rb") as raw:
-        size = path.stat().st_size
-        stream = gunzipped(raw) if raw.peek(2).startswith(GZIP_MARK) else raw
-        yield stream, lambda: raw.tell() / size if size and raw.seekable() else 0.0
+    """One file, plain, compressed or a workbook, as a stream, and the share read so far. Faults get its name."""
+    with listed(path) as (files, _):
+        if len(files) != 1 or path.is_dir():
+            held = f"holds {abridged([file.path.name for file in files])}" if files else "holds nothing"
+            what = "is a folder that" if path.is_dir() else "file"
+            raise InputFileError(path, None, f"this {what} {held}; give one file, or one sheet as FILE/SHEET")
+        with files[0].opened() as (_, stream, share_read):
+            yield stream, share_read
 
 
-def _readable_lines(path: Path) -> int:
-    lines = 0
+def _without_companions(paths: list[Path]) -> list[Path]:
+    """A checksum is read along with its file, which may have been unpacked since."""
+    given = {str(path.absolute()).removesuffix(".gz") for path in paths}
+    for path in paths:
+        if path == STANDARD_INPUT or (path.exists() and not path.is_file() and not path.is_dir()):
+            raise InputFileError(path, None, "this is a pipe or a device; save the data as a file and give its path")
+        if path.suffix == COMPANION and str(path.absolute().with_suffix("")).removesuffix(".gz") not in given:
+            cause = f"this is an MD5 checksum, not data; give {path.stem}, which is checked against it"
+            raise InputFileError(path, None, cause)
+    return [path for path in paths if path.suffix != COMPANION]
+
+
+class _Meter:
+    """One stage for all files, by their bytes on disk."""
+
+    def __init__(self, paths: Sequence[Path], progress: Progress) -> None:
+        sizes = {path: 1 + _bytes_in(path) for path in paths}
+        total = sum(sizes[path] for path in paths)
+        self._shares = {path: size / total for path, size in sizes.items()}
+        stage = f"Reading {paths[0].name or paths[0]}" if len(paths) == 1 else f"Reading {len(paths):,} files"
+        self._show = partial(progress, stage)
+        self._done = self._shown = 0.0
+        self._show(0.0)
+
+    def part(self, path: Path, fraction: float) -> Report:
+        """What to tell how much has been read of a file that is this fraction of a path."""
+        weight, counted = self._shares[path] * fraction, 0.0
+
+        def report(share: float) -> None:
+            nonlocal counted
+            self._done += weight * max(share - counted, 0.0)
+            counted = max(share, counted)
+            if self._done >= self._shown + 0.01:
+                self._shown = self._done
+                self._show(min(self._done, 1.0))
+
+        return report
+
+
+def _bytes_in(path: Path) -> int:
     try:
-        with igzip.open(path) as stream:  # type: ignore[no-untyped-call]
-            while block := stream.read1(256):
-                lines += block.count(b"\n")
-    except DAMAGE:
-        pass
-    return lines
+        return sum(file.stat().st_size for file in (path.rglob("*") if path.is_dir() else [path]) if file.is_file())
+    except OSError:  # reading it will give the cause
+        return 0
 
 
-def _read_file(path: Path, reading: Reading, progress: Progress) -> None:
-    with opened(path) as (stream, share_read):
-        if not path.is_file():
-            raise FormatError(None, "this is a pipe or a device; save the data as a file and give its path")
-        head = stream.read(HEAD_BYTES).decode("utf-8-sig", errors="replace")
-        stream.seek(0)
-        form = next((form for form in FORMATS if form.recognises(head)), None)
-        if form is None:
-            raise _UnknownFormatError(path, 1, _describe_unknown(head))
-        reading.sources.add(form.source)
-        stage = f"Reading {path.name}"
-        progress(stage, 0.0)
+class _Run:
+    def __init__(self, gathering: Gathering, meter: _Meter, literature_waits: bool) -> None:
+        self.gathering, self._meter, self._literature_waits = gathering, meter, literature_waits
+        self._waiting: dict[Path, dict[Path, Report]] = {}
 
-        pending: dict[type[Record], list[Record]] = defaultdict(list)
-        skipped: dict[str, Skipped] = {}
+    def read(self, path: Path) -> None:
+        ignored = self.gathering.reading.ignored_files
+        with listed(path) as listing:
+            check_archives(listing.files)
+            files = [file for file in listing.files if file.path.suffix != COMPANION]
+            packages, earlier, total = _article_packages(files), len(ignored), sum(file.size for file in files) or 1
 
-        def flush(kind: type[Record]) -> None:
-            reading.batches[TABLES[kind]].append(to_table(kind, pending.pop(kind), form.source))
+            def choose(file: File, report: Report, head: str) -> Format | None:
+                form = format_of(head)
+                if form is None and not listing.is_folder:
+                    raise FormatError(1, why_unknown(head))
+                if form is None or (form.source in _USERS_TABLES and file.path.parent in packages):
+                    ignored.append(file.path)
+                    causes[:] = [f"{file.path.name}: {why_unknown(head)}"] if len(files) == 1 else [KNOWN]
+                    report(1.0)
+                elif form.is_literature and self._literature_waits:
+                    self._waiting.setdefault(path, {})[file.path] = report
+                    report(_SHARE_OF_CHECKING)
+                else:
+                    return form
+                return None
 
-        for record in form.read(stream, head, Selection()):
-            if isinstance(record, Skip):
-                if record.reason not in skipped:
-                    skipped[record.reason] = Skipped(record.table, record.reason, 0, path, record.line)
-                skipped[record.reason].count += record.times
-                continue
-            if isinstance(record, Batch):
-                reading.batches[TABLES[record.kind]].append(record.rows.with_columns(source=pl.lit(form.source)))
-                continue
-            batch = pending[type(record)]
-            batch.append(record)
-            if len(batch) == _BATCH:
-                flush(type(record))
-                progress(stage, share_read())
-        for kind in list(pending):
-            flush(kind)
-        reading.skipped += skipped.values()
+            causes = [KNOWN]
+            for file in files:
+                check_file(file)
+                report = self._meter.part(path, file.size / total)
+                read_file(file, partial(choose, file, report), self.gathering, report)
+        if len(ignored) - earlier == len(files):
+            what = "folder" if path.is_dir() else "archive or workbook"
+            raise InputFileError(path, None, f"this {what} holds no file of a known format; {causes[0]}")
+
+    def read_literature(self, pmids: frozenset[int]) -> None:
+        self.gathering.selection = self.gathering.selection._replace(pmids=pmids)
+        for path, reports in self._waiting.items():
+            with listed(path) as listing:
+                for file in listing.files:
+                    if file.path in reports:
+                        read_file(file, format_of, self.gathering, reports[file.path])
 
 
-def _describe_unknown(head: str) -> str:
-    known = "citewalk reads PubMed XML, SGD_features.tab, gene_literature.tab, OBO and GAF 2, plain or gzipped"
-    if not head.strip():
-        return "the file is empty; download it again"
-    if head.startswith("PK\x03\x04"):
-        return "this is a zip archive or a workbook; unpack it, or save the sheet as tab-separated text"
-    if "\0" in head:
-        return NOT_UTF8
-    if head.lstrip().startswith("<") and (root := re.search(r"<([A-Za-z][\w:.-]*)", head)):
-        kinds = {"html": "an HTML page", "article": "PMC's JATS XML", "pmc-articleset": "PMC's JATS XML"}
-        return f"this is {kinds.get(root[1].lower(), f'XML with the root <{root[1]}>')}; {known}"
-    return f"no row has the columns, in the order, of a known format; {known}"
+def _article_packages(files: Sequence[File]) -> set[Path]:
+    """Folders with one article and its figures. A table there is the paper's supplement, not the user's own."""
+    articles = Counter(file.path.parent for file in files if file.suffix == ".nxml")
+    illustrated = {file.path.parent for file in files if file.suffix in _ILLUSTRATIONS}
+    return {folder for folder in illustrated if articles[folder] == 1}

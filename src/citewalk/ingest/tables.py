@@ -7,13 +7,19 @@ from typing import Any, get_args, get_origin, get_type_hints
 import polars as pl
 import pyarrow as pa
 
-from citewalk.ingest.records import Record
+from citewalk.ingest.records import Batch, Record
 
 
 def to_table(kind: type[Record], records: Sequence[Record], source: str) -> pl.DataFrame:
     """One row a record, with the name of its source as the last column."""
     rows = pl.Series(pa.array(records, type=_arrow_type(kind)))
     return rows.struct.unnest().with_columns(source=pl.lit(source))
+
+
+def batch_to_table(batch: Batch, source: str) -> pl.DataFrame:
+    """The same table as its rows would give as records."""
+    schema = to_table(batch.kind, [], source).schema
+    return batch.rows.with_columns(source=pl.lit(source)).select(schema.names()).cast(schema)
 
 
 def _arrow_type(hint: Any) -> pa.DataType:

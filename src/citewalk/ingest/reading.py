@@ -1,0 +1,131 @@
+"""The wanted records of many files, gathered into tables, and an account of the rest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from citewalk.errors import abridged
+from citewalk.ingest.records import (
+    TABLES,
+    Annotation,
+    Batch,
+    Citation,
+    Gene,
+    Mention,
+    Paper,
+    Record,
+    Selection,
+    Skip,
+)
+from citewalk.ingest.tables import batch_to_table, to_table
+
+_BATCH = 2_000
+_NAMED_FILES = 3
+_YEAST = frozenset((4932, 559292))  # the species and its reference strain, which sources use alike
+OTHER_ORGANISM = "of another organism"
+NOT_LINKED = "not among the papers linked to a gene"
+
+
+@dataclass
+class Skipped:
+    """How many records of a table were passed over for one reason, and where the first was."""
+
+    table: str
+    reason: str
+    count: int = 0
+    path: Path | None = None
+    line: int | None = None
+
+    def __str__(self) -> str:
+        line = f", line {self.line}" if self.line else ""
+        place = f" (first in {self.path}{line})" if self.path else ""
+        return f"{self.table}: skipped {self.count:,}: {self.reason}{place}"
+
+
+@dataclass
+class Reading:
+    """All that some files hold."""
+
+    batches: dict[str, list[pl.DataFrame]] = field(default_factory=lambda: defaultdict(list))
+    skipped: list[Skipped] = field(default_factory=list)
+    sources: set[str] = field(default_factory=set)
+    ignored_files: list[Path] = field(default_factory=list)
+
+
+def ignored_notes(paths: Sequence[Path]) -> list[str]:
+    """A sentence for each file that was passed over, or one for all if they are many."""
+    if len(paths) <= _NAMED_FILES:
+        return [f"ignored {path}: not data that citewalk reads" for path in paths]
+    kinds = Counter(path.suffix.lower() or "without a suffix" for path in paths)
+    counts = abridged([f"{count:,} {kind}" for kind, count in kinds.most_common()])
+    return [f"ignored {len(paths):,} files that are not data that citewalk reads ({counts}), such as {paths[0]}"]
+
+
+def selection_of(taxa: Iterable[int]) -> Selection:
+    chosen = frozenset(taxa)
+    return Selection(chosen | _YEAST if chosen & _YEAST else chosen)
+
+
+class Gathering:
+    """Builds a Reading. Small files share their batches."""
+
+    def __init__(self, selection: Selection) -> None:
+        self.selection = selection
+        self.reading = Reading()
+        self._pending: dict[tuple[type[Record], str], list[Record]] = defaultdict(list)
+        self._skipped: dict[tuple[str, str], Skipped] = {}
+
+    def add(self, item: Record | Batch | Skip, source: str, path: Path) -> None:
+        if isinstance(item, Skip):
+            self._count(Skipped(item.table, item.reason, item.times, path, item.line))
+        elif isinstance(item, Batch):
+            self._keep(item.kind, batch_to_table(item, source))
+        else:
+            batch = self._pending[type(item), source]
+            batch.append(item)
+            if len(batch) == _BATCH:
+                self._flush(type(item), source)
+
+    def absorb(self, other: Reading) -> None:
+        """Take in what was gathered elsewhere under the same selection."""
+        for table, batches in other.batches.items():
+            self.reading.batches[table] += batches
+        for skipped in other.skipped:
+            self._count(skipped)
+        self.reading.sources |= other.sources
+
+    def flushed(self) -> Reading:
+        for kind, source in list(self._pending):
+            self._flush(kind, source)
+        return self.reading
+
+    def _flush(self, kind: type[Record], source: str) -> None:
+        self._keep(kind, to_table(kind, self._pending.pop((kind, source)), source))
+
+    def _keep(self, kind: type[Record], rows: pl.DataFrame) -> None:
+        if rule := _rule(kind, self.selection):
+            is_wanted, reason = rule
+            given, rows = len(rows), rows.filter(is_wanted)
+            self._count(Skipped(TABLES[kind], reason, given - len(rows)))
+        if len(rows):
+            self.reading.batches[TABLES[kind]].append(rows)
+
+    def _count(self, skipped: Skipped) -> None:
+        if earlier := self._skipped.get((skipped.table, skipped.reason)):
+            earlier.count += skipped.count
+        elif skipped.count:
+            self._skipped[skipped.table, skipped.reason] = skipped
+            self.reading.skipped.append(skipped)
+
+
+def _rule(kind: type[Record], selection: Selection) -> tuple[pl.Expr, str] | None:
+    """Which rows are wanted, and why the others are not."""
+    if selection.taxa and kind in (Gene, Mention, Annotation):
+        return pl.col("taxon").is_in(selection.taxa).fill_null(True), OTHER_ORGANISM
+    if selection.pmids is not None and kind in (Paper, Citation):
+        ends = pl.col("pmid") if kind is Paper else pl.col("citing", "cited")
+        return pl.all_horizontal(ends.is_in(selection.pmids).fill_null(True)), NOT_LINKED
+    return None
