@@ -1,6 +1,5 @@
 """Find the genes in a list or table as someone has saved it."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -8,13 +7,15 @@ from functools import cache
 
 from citewalk.errors import abridged
 from citewalk.graph.lookup import Lookup
+from citewalk.ingest.cells import is_date, is_day_number
+from citewalk.ingest.headed import Row as Saved
+from citewalk.ingest.lists import Lines, best_of, splittings
 from citewalk.ingest.records import FormatError
 
-_SEPARATORS = "\t,;|"  # a tie goes to the first, which keeps a name such as ARG5,6 whole
 _MUTATION = re.compile(r"(?:(?<=.)[Δδ∆].*|::.*|(?<=\d)-(?:\d+|ts))$|^[Δδ∆]")
-_NAME_OR_DATE = re.compile(r"[A-Za-z]{2}\S*\d\S*|\d[\w/.-]*[/-]\w+")
+_NAME = re.compile(r"[A-Za-z]{2}\S*\d\S*")
+_SHORT_DATE = re.compile(r"\d\d?[/-]\d\d?|[A-Za-z]{3}[ -]\d\d")
 _NUMBER = re.compile(r"[-+\u2212<>]?[\d.,]+(?:[eE][-+]?\d+)?%?")
-_DATE = re.compile(r"\d{1,4}[/.-]\w{1,3}([/.-]\d{1,4})?( [\d:]+)?|[A-Za-z]{3}[ -]\d\d")
 MOST_LINES = 200_000
 
 Row = list[str]
@@ -26,54 +27,53 @@ def genes_meant(lookup: Lookup, typed: str) -> list[int]:
     return lookup.matches("genes", typed) or lookup.matches("genes", _MUTATION.sub("", typed.strip()[:100]))
 
 
-def gene_names(lines: list[str], lookup: Lookup) -> list[str]:
+def gene_names(lines: Lines, lookup: Lookup) -> list[str]:
     """The cells that are meant as genes, known or not."""
-    if len(lines) > MOST_LINES:
-        raise FormatError(None, f"a list of genes may have {MOST_LINES:,} lines at most")
     genes_of = cache(lambda typed: genes_meant(lookup, typed))
     rows = _rows(lines, genes_of)
     first = next(place for place, row in enumerate(rows) if _known(row, genes_of))
     cells = [cell for row in rows[first:] for cell in row if cell]
     has_header = first and len(list(filter(None, rows[first - 1]))) > 1
-    is_plain_list = not has_header and all(genes_of(cell) or _NAME_OR_DATE.fullmatch(cell) for cell in cells)
-    if is_plain_list:
+    is_plain_list = not has_header and all(genes_of(cell) or _is_name_or_date(cell) for cell in cells)
+    # A whole column of day numbers holds measurements or ids.
+    if is_plain_list and 3 * sum(map(is_day_number, cells)) <= max(len(cells), 3):
         # A mistyped first gene is no title.
-        names = [*filter(_NAME_OR_DATE.fullmatch, (cell for row in rows[:first] for cell in row)), *cells]
+        names = [*filter(_is_name_or_date, (cell for row in rows[:first] for cell in row)), *cells]
     else:
         names = _in_table(rows, genes_of)
     return list(dict.fromkeys(names))
+
+
+def _may_be_date(cell: str) -> bool:
+    return is_date(cell) or is_day_number(cell) or _SHORT_DATE.fullmatch(cell) is not None
+
+
+def _is_name_or_date(cell: str) -> bool:
+    return _NAME.fullmatch(cell) is not None or _may_be_date(cell)
 
 
 def _known(cells: Row, genes_of: Matches) -> int:
     return sum(bool(genes_of(cell)) for cell in cells)
 
 
-def _rows(lines: list[str], genes_of: Matches) -> list[Row]:
+def _rows(lines: Lines, genes_of: Matches) -> list[Row]:
     """Split in the way that finds most genes."""
 
-    def known(rows: list[Row]) -> int:
-        return sum(_known(row, genes_of) for row in rows)
+    def known(row: Saved) -> int:
+        return _known(row.cells, genes_of)
 
-    try:
-        tables = [_table(lines, separator) for separator in _SEPARATORS]
-    except csv.Error as error:
-        raise FormatError(None, f"{error}; give one gene a line") from None
-    # Spaces part a line of genes and numbers, but not a title or a note that names a gene.
-    words = [line.split() for line in [*lines, ""]]
-    data = [sum(bool(genes_of(word) or _NUMBER.fullmatch(word)) for word in row) for row in words]
-    tables.append([row if 3 * n > 2 * len(row) else [" ".join(row)] for row, n in zip(words, data, strict=True)])
-    rows = max(tables, key=known)
-    if not known(rows) and not known(rows := words):
-        raise FormatError(None, "no gene of the graph is named here; give symbols, systematic names or ids, one a line")
-    if any(rows.pop()):
-        raise FormatError(None, "a quotation mark is never closed; remove it")
-    return rows
+    def spaced(row: Saved) -> Saved:
+        """Spaces part a line of genes and numbers, but not a title or a note that names a gene."""
+        data = sum(bool(genes_of(word) or _NUMBER.fullmatch(word)) for word in row.cells)
+        return row if 3 * data > 2 * len(row.cells) else Saved(row.line, [" ".join(row.cells)])
 
-
-def _table(lines: list[str], separator: str) -> list[Row]:
-    """It ends with an empty row, unless a quote was left open."""
-    reader = csv.reader([*lines, ""], delimiter=separator, skipinitialspace=True)
-    return [[cell.strip() for cell in row] for row in reader]
+    words = [Saved(number, line.split()) for number, line in [*lines, (0, "")]]
+    rows = best_of([*splittings(lines), list(map(spaced, words))], known)
+    if not any(map(known, rows)) and not any(map(known, rows := words[:-1])):
+        dates = {word: 0 for row in words for word in row.cells if _may_be_date(word)}
+        cause = f"no gene of the graph is named here{f', only {describe_unknown(dates)}' if dates else ''}"
+        raise FormatError(None, f"{cause}; give symbols, systematic names or ids, one a line")
+    return [row.cells for row in rows]
 
 
 def _in_table(rows: list[Row], genes_of: Matches) -> list[str]:
@@ -82,7 +82,7 @@ def _in_table(rows: list[Row], genes_of: Matches) -> list[str]:
     columns = [place for place, count in counts.most_common() if 2 * count > max(counts.values())]
     picked = [[row[place] if place < len(row) else "" for place in columns] for row in rows]
     if len(rows) == 1:
-        return [cell for cell in rows[0] if genes_of(cell) or _NAME_OR_DATE.fullmatch(cell)]
+        return [cell for cell in rows[0] if genes_of(cell) or _is_name_or_date(cell)]
 
     # Titles and headers may name genes too, but they lack the numbers that the data has.
     with_genes = [place for place, row in enumerate(picked) if _known(row, genes_of)]
@@ -90,7 +90,7 @@ def _in_table(rows: list[Row], genes_of: Matches) -> list[str]:
     worded = [
         place
         for place, row in enumerate(picked[:surely_data])
-        if any(row) and not any(genes_of(cell) or _NAME_OR_DATE.fullmatch(cell) for cell in row)
+        if any(row) and not any(genes_of(cell) or _is_name_or_date(cell) for cell in row)
     ]
     body = picked[worded[-1] + 1 :] if worded else picked
     differing = sum(len({genes[0] for genes in map(genes_of, row) if len(genes) == 1}) > 1 for row in body)
@@ -106,6 +106,6 @@ def describe_unknown(match_counts: Mapping[str, int]) -> str:
     def described(typed: str, count: int) -> str:
         if count:
             return f"{typed!r} (an alias of {count} genes)"
-        return f"{typed[:40]!r} ({'a spreadsheet may have made a date of it' if _DATE.fullmatch(typed) else 'unknown'})"
+        return f"{typed[:40]!r} ({'a spreadsheet may have made a date of it' if _may_be_date(typed) else 'unknown'})"
 
     return abridged([described(*item) for item in match_counts.items()])

@@ -2,11 +2,30 @@
 
 import re
 
+from citewalk.ingest.cells import whole_number
+
 YEAST_TAXON = 559292
 YEAST_SPECIES = 4932  # older files name the species, newer ones its reference strain
 NCBI_GENE = "NCBIGene"
 SGD_ID = re.compile(r"(?:SGD:)?(S\d{9})", re.IGNORECASE)
 
+_TAXON_LABEL = re.compile(r"^(?:NCBI)?[:_ ]?(?:taxon|taxid|txid)[:_ ]*", re.IGNORECASE)
+_ORGANISMS = {
+    YEAST_TAXON: ("saccharomyces cerevisiae", "yeast"),
+    4896: ("schizosaccharomyces pombe", "fission yeast"),
+    3702: ("arabidopsis thaliana", "arabidopsis"),
+    6239: ("caenorhabditis elegans", "worm"),
+    7227: ("drosophila melanogaster", "fly"),
+    7955: ("danio rerio", "zebrafish"),
+    9606: ("homo sapiens", "human"),
+    10090: ("mus musculus", "mouse"),
+    10116: ("rattus norvegicus", "rat"),
+}
+_TAXA = {
+    name: taxon
+    for taxon, (latin, common) in _ORGANISMS.items()
+    for name in (latin, common, f"{latin[0]}. {latin.split()[1]}")
+}
 _PREFIXES = {"FLYBASE": "FB", "WORMBASE": "WB"}
 _NCBI_PREFIXES = {"NCBIGENE", "GENEID", "ENTREZ", "ENTREZGENE"}
 
@@ -20,3 +39,11 @@ def prefixed_id(text: str) -> str:
 
 def usual_taxon(taxon: int) -> int:
     return YEAST_TAXON if taxon == YEAST_SPECIES else taxon
+
+
+def typed_taxon(cell: str) -> int | None:
+    """From `9606`, `taxon:9606` or the name of a model organism. It raises ValueError for anything else."""
+    taxon = whole_number(_TAXON_LABEL.sub("", cell)) or _TAXA.get(cell.lower().removesuffix(" s288c"))
+    if cell and not taxon:
+        raise ValueError(f"{cell[:60]!r} is not a taxon; give NCBI's number for it, such as 559292 for yeast")
+    return usual_taxon(taxon) if taxon else None

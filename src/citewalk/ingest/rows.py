@@ -9,7 +9,7 @@ from typing import BinaryIO
 from citewalk.ingest.records import EVERYTHING, FormatError, Record, Selection, Skip
 from citewalk.ingest.text import numbered_lines
 
-_SEPARATORS = "\t,;|"
+SEPARATORS = "\t,;|"
 COMMENT = re.compile(r'["\ufeff]*(!|#(?![A-Z/0]+[!?]|N/A))')  # but not a spreadsheet's #REF!
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
@@ -25,9 +25,10 @@ class Layout:
     key_column: int
     key: re.Pattern[str]  # an identifier that every data row holds
     parse: Callable[[list[str], int], Record | Skip]
+    is_other_table: Callable[[str], bool] = lambda head: False  # though it has such an id in the same column
 
     def recognises(self, head: str) -> bool:
-        return self._separator(head.splitlines()) is not None
+        return self._separator(head.splitlines()) is not None and not self.is_other_table(head)
 
     def read(self, stream: BinaryIO, head: str, selection: Selection = EVERYTHING) -> Iterator[Record | Skip]:
         separator = self._separator(head.splitlines()) or "\t"
@@ -56,7 +57,7 @@ class Layout:
 
     def _separator(self, lines: list[str]) -> str | None:
         for line in filter(self.key.search, lines):
-            for separator in _SEPARATORS:
+            for separator in SEPARATORS:
                 cells = split_row(line, separator)
                 fits = len(cells) >= self.required and not any(cells[self.columns :])
                 if fits and self.key.fullmatch(cells[self.key_column]):

@@ -1,13 +1,16 @@
 """SGD_features.tab and gene_literature.tab, from SGD's exports before and since 2024."""
 
 import re
+from functools import partial
 
-from citewalk.ingest.cells import is_date
+from citewalk.ingest.cells import is_date, is_day_number
+from citewalk.ingest.gene_headings import IDS, NAMES, key_of
 from citewalk.ingest.gene_ids import SGD_ID, YEAST_TAXON
+from citewalk.ingest.headed import OTHER, find_header
+from citewalk.ingest.paper_cells import typed_paper
 from citewalk.ingest.records import Gene, Mention, Skip
 from citewalk.ingest.rows import Layout, split_bars
 
-_PMID = re.compile(r"(?:PMID:\s*)?0*([1-9]\d{0,11})(?:\.0)?", re.IGNORECASE)
 _PLACE = re.compile(r"[\d,.\xa0]* [\d,.\xa0]* [WCwc]?")
 _LANDMARKS = {"ars", "long terminal repeat", "ltr retrotransposon", "telomere"}
 
@@ -28,7 +31,7 @@ def _feature(cells: list[str], line: int) -> Gene | Skip:
     if not (systematic_name or symbol):
         return Skip("genes", "a part of a feature, such as a CDS or an intron", line)
     for name in (symbol, aliases):
-        if is_date(name):
+        if is_date(name) or is_day_number(name):
             raise ValueError(f"a spreadsheet has turned a gene name into the date {name!r}; use SGD's own file")
     return Gene(
         id=gene_id,
@@ -48,11 +51,38 @@ def _mention(cells: list[str], line: int) -> Mention | Skip:
     gene_id = _gene_id(cells[5])
     if not cells[0]:
         return Skip("mentions", "the paper has no PMID", line)
-    pmid = _PMID.fullmatch(cells[0])
-    if not pmid:
+    paper = typed_paper(cells[0])
+    if not paper.startswith("PMID:"):
         raise ValueError(f"{cells[0]!r} is not a PMID such as 5666 or PMID:5666; mend or remove the row")
-    return Mention(f"PMID:{pmid[1]}", gene_id, YEAST_TAXON)
+    return Mention(paper, gene_id, YEAST_TAXON)
 
 
-FEATURES = Layout("SGD_features.tab", "genes", 16, required=15, key_column=0, key=SGD_ID, parse=_feature)
-LITERATURE = Layout("gene_literature.tab", "mentions", 6, required=6, key_column=5, key=SGD_ID, parse=_mention)
+def _is_headed_otherwise(first_keys: tuple[str, ...], symbol_column: int, head: str) -> bool:
+    """A user's own table may have SGD ids in the same column, but its header shows another order."""
+    above_data = SGD_ID.split(head, 1)[0].rpartition("\n")[0]
+    header = find_header(above_data, key_of)
+    if header is None or len(list(filter(None, header.keys))) <= symbol_column:
+        return False
+    return header.keys[0] not in (*first_keys, OTHER) or header.keys[symbol_column] not in (*NAMES, OTHER)
+
+
+FEATURES = Layout(
+    "SGD_features.tab",
+    "genes",
+    columns=16,
+    required=15,
+    key_column=0,
+    key=SGD_ID,
+    parse=_feature,
+    is_other_table=partial(_is_headed_otherwise, IDS, 4),
+)
+LITERATURE = Layout(
+    "gene_literature.tab",
+    "mentions",
+    columns=6,
+    required=6,
+    key_column=5,
+    key=SGD_ID,
+    parse=_mention,
+    is_other_table=partial(_is_headed_otherwise, ("pmid",), 2),
+)

@@ -1,4 +1,4 @@
-"""The files that a path names: on disk, in an archive or on standard input. Nothing is unpacked to disk."""
+"""The files that a path names: on disk, in an archive or workbook, or on standard input. Nothing is unpacked."""
 
 import errno
 import io
@@ -14,12 +14,14 @@ from functools import partial
 from pathlib import Path
 from typing import IO, BinaryIO, NamedTuple, cast
 
+from citewalk.ingest import workbooks
 from citewalk.ingest.records import FormatError
 from citewalk.ingest.streams import Allowance, faults_named, with_head
 
 STANDARD_INPUT = Path("-")
 _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _SQUEEZED_MARKS = (b"\xfd7zXZ\0", b"BZh91AY&SY")
+_PACKED_SUFFIXES = (".tar", ".tgz", ".xz", ".txz", ".bz2", ".zip", ".xlsx", ".xlsm")
 _TAR_MARK_AT = 257
 # A compressed tar seeks backwards only by starting again, so its small members are kept as they go by.
 _KEPT_MEMBER_BYTES = 4 << 20
@@ -41,6 +43,8 @@ class File(NamedTuple):
     find: "Callable[[Path], File | None]"
     """Another file of the same disk or archive."""
     allowance: Allowance
+    is_sheet: bool = False
+    """Whether it is a workbook's sheet, which reads as tab-separated text."""
 
     @property
     def name(self) -> str:
@@ -52,7 +56,7 @@ class File(NamedTuple):
 
     @property
     def suffix(self) -> str:
-        return self.name[len(self.stem) :].lower()
+        return ".tsv" if self.is_sheet else self.name[len(self.stem) :].lower()
 
     def beside(self, name: str) -> "File | None":
         return self.find(self.path.with_name(name)) or self.find(self.path.with_name(name + ".gz"))
@@ -101,7 +105,7 @@ def _listing(path: Path, archives: ExitStack) -> Listing:
         for file in filter(None, map(_on_disk, sorted(path.rglob("*")))):
             if _is_visible(file.path, path):
                 # Opening every file to look for archives would slow a folder of many small ones.
-                may_be_archive = file.suffix in (".tar", ".tgz", ".xz", ".txz", ".bz2", ".zip")
+                may_be_archive = file.suffix in _PACKED_SUFFIXES
                 members = _members(file, archives) if may_be_archive else None
                 files += [file] if members is None else members
         return Listing(files, True)
@@ -113,9 +117,13 @@ def _listing(path: Path, archives: ExitStack) -> Listing:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
     if members is None:
         return Listing([holder], False)
+    if len(members) == 1 and members[0].is_sheet and holder.path == path:
+        return Listing([members[0]._replace(path=path)], False)
     inside = [member for member in members if member.path.parts[: len(path.parts)] == path.parts]
     if members and not inside:
         tops = sorted({member.path.relative_to(holder.path).parts[0] for member in members})
+        if members[0].is_sheet:
+            raise FormatError(None, f"the workbook has no such sheet; it has {', '.join(tops[:8])}")
         raise FormatError(None, f"the archive has no such file or folder; it begins with {', '.join(tops[:8])}")
     return Listing(inside, [member.path for member in inside] != [path])
 
@@ -142,7 +150,12 @@ def _members(file: File, archives: ExitStack) -> list[File] | None:
         with _open(file.path) as raw:
             head, _ = with_head(cast(BinaryIO, raw), file.allowance)
         if head.startswith(_ZIP_MARKS):
-            entries = _zip_entries(archives.enter_context(zipfile.ZipFile(file.path)), file.allowance)
+            archive = archives.enter_context(zipfile.ZipFile(file.path))
+            if workbooks.is_workbook(archive):
+                return [_sheet(file, name, text) for name, text in workbooks.sheets(file.path, archive)]
+            entries = _zip_entries(archive, file.allowance)
+        elif head.startswith(workbooks.OLD_OFFICE_MARK):
+            raise FormatError(None, workbooks.OLD_OFFICE)
         elif head.startswith(_SQUEEZED_MARKS) or head.startswith((b"ustar\0", b"ustar  \0"), _TAR_MARK_AT):
             entries = _tar_entries(archives.enter_context(_open_tar(file.path)), file.allowance)
         else:
@@ -154,12 +167,15 @@ def _members(file: File, archives: ExitStack) -> list[File] | None:
     return list(members.values())
 
 
+def _sheet(book: File, name: str, text: bytes) -> File:
+    path = book.path / name.replace("/", "_")
+    return File(path, len(text), partial(io.BytesIO, text), lambda _: None, book.allowance, is_sheet=True)
+
+
 _Entry = tuple[str, int, Callable[[], AbstractContextManager[IO[bytes]]]]
 
 
 def _zip_entries(archive: zipfile.ZipFile, allowance: Allowance) -> Iterator[_Entry]:
-    if "[Content_Types].xml" in archive.namelist():
-        raise FormatError(None, "this is a Word or Excel file; save it as plain text")
     for member in sorted(archive.infolist(), key=lambda member: member.filename.split("/")):
         allowance.spend(member.file_size)
         if not member.is_dir():

@@ -1,23 +1,27 @@
-"""Lines of text, and lists that people type."""
+"""Lines and blocks of text."""
 
 import io
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import BinaryIO
 
 from citewalk.ingest.records import FormatError
 
 _UNDECODABLE = re.compile("[\0\udc80-\udcff]")
 _BLOCK_ENDS = ("\n\n", "\n", ". ", " ")
+LONGEST_LINE = 100_000_000
 NOT_UTF8 = "this is not UTF-8 text; save the file as plain text in UTF-8"
 
 
-def numbered_lines(stream: BinaryIO) -> Iterator[tuple[int, str]]:
+def numbered_lines(stream: BinaryIO, longest: int = LONGEST_LINE) -> Iterator[tuple[int, str]]:
     """Each line with its number, from 1, and its line end."""
     with _decoded(stream) as text:
-        for number, line in enumerate(text, 1):
+        for number, line in enumerate(iter(partial(text.readline, longest + 1), ""), 1):
             if ("\0" in line or not line.isascii()) and _UNDECODABLE.search(line):
                 raise FormatError(number, NOT_UTF8)
+            if len(line) > longest and line[-1] != "\n":
+                raise FormatError(number, f"this line has over {longest:,} characters; break it into several")
             yield number, line
 
 
