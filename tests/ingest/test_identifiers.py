@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from citewalk.ingest.identifiers import orcid_in, paper_ids, typed_paper_id
+from citewalk.ingest.identifiers import initials_of, orcid_in, paper_ids, typed_paper_id
 
 TYPED = {
     "PMID:47": [
@@ -56,3 +56,19 @@ def test_an_orcid_needs_its_length():
     assert orcid_in("https://orcid.org/0000-0002-1825-0097.") == "0000-0002-1825-0097"
     for text in ("000-0002-1825-0097", "0000-0002-1825-00977", "0000-0000-0002-1825-0097", None):
         assert orcid_in(text) is None
+
+
+@pytest.mark.parametrize(
+    ("forenames", "early", "recent"),
+    [
+        ("Ann B.C.", "AB", "ABC"),
+        ("Ann-bea", "AB", "AB"),
+        ("Ann-Bea Cy", "AC", "AC"),
+        ("D'Ann", "D", "D"),
+        ("AB", "AB", "AB"),
+        ("ANN", "A", "A"),
+        ("", None, None),
+    ],
+)
+def test_initials_follow_pubmeds_practice_of_the_year(forenames, early, recent):
+    assert (initials_of(forenames, 2010), initials_of(forenames, 2020)) == (early, recent)

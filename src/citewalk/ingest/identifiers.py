@@ -8,6 +8,9 @@ from citewalk.ingest.records import Ids
 
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 _ORCID = re.compile(r"(?<![0-9])(?<![0-9]-)([0-9]{4})-?([0-9]{4})-?([0-9]{4})-?([0-9]{3}[0-9X])(?!-?[0-9])")
+_FORENAME = re.compile(r"\w[\w'\u2019\u0300-\u036f-]*")
+_BARE_INITIALS = re.compile(r"[A-Z]{2}|[B-DF-HJ-NP-TV-XZ]{3}")
+_ALL_INITIALS_SINCE = 2017
 NUMBER = re.compile(r"[0-9]{1,12}")
 _PMC_PREFIX = r"PMC(?:ID)?[-:_ ]*(?:PMC ?)?"
 _PMCID = re.compile(rf"\s*(?:{_PMC_PREFIX})?0*([1-9][0-9]{{0,11}})(?:\.[0-9]+)?\s*", re.IGNORECASE)
@@ -48,9 +51,14 @@ def orcid_in(text: str | None) -> str | None:
     return None
 
 
-def initials_of(forenames: str | None) -> str | None:
-    """PubMed keeps the first two."""
-    return "".join(word[0] for word in re.findall(r"\w+", forenames or "")[:2]).upper() or None
+def initials_of(forenames: str | None, year: int | None = None) -> str | None:
+    """As PubMed gives them for a paper of that year: the first two, and in recent papers one for each forename."""
+    words = _FORENAME.findall((forenames or "").translate(_DASHES))
+    if len(words) == 1 and "-" in words[0]:
+        words = re.findall(r"\w[^-]*", words[0])
+    # Some publishers give `AB` as the forenames.
+    letters = words[0] if len(words) == 1 and _BARE_INITIALS.fullmatch(words[0]) else "".join(w[0] for w in words)
+    return (letters if year and year >= _ALL_INITIALS_SINCE else letters[:2]).upper() or None
 
 
 def pubmed_name(last_name: str, initials: str | None, suffix: str | None = None) -> str:

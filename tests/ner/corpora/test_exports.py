@@ -48,12 +48,18 @@ def test_a_table_beside_labelled_files_is_passed_over(folder_of):
         ("a.csv", "pmid,title\n1,Foam, fizz\n", "3 cells"),
         ("a.csv", 'pmid,title\n1,"Foam\n2,Fizz\n', "close each quoted cell"),
         ("a.csv", "1,Foam\n2,Fizz\n", "add a header"),
-        ("a.txt", "\nPMID- 1\nOWN - NLM\nTI  - Foam\n", "PubMed XML"),
     ],
 )
 def test_exports_that_are_refused(name, content, cause, read):
     with pytest.raises(InputFileError, match=cause):
         read(content, name)
+
+
+def test_a_medline_export_gives_titles_and_abstracts(read):
+    text = "\nPMID- 1\nDP  - 2001 Mar\nTI  - Foam\nAB  - Fiz1\n      foams.\nAU  - Roe A\nMH  - Suds\n"
+    (document,) = read(text, "a.nbib")
+    assert (document.paper, document.year, list(document.authors)) == ("PMID:1", 2001, ["Roe A"])
+    assert [document.text[part.start : part.end] for part in document.sections] == ["Foam", "Fiz1 foams."]
 
 
 @pytest.mark.parametrize(("label", "expected"), [('[[0, 4, "Gene"]]', [(0, 4, "Gene")]), ('["yes"]', []), ("1", [])])

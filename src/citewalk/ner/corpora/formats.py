@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from citewalk.ingest import jats, pubmed
+from citewalk.ingest import jats, medline, pubmed
 from citewalk.ingest.markup import root_tag
 from citewalk.ingest.records import FormatError
 from citewalk.ingest.sources import File, Opened
@@ -14,7 +14,7 @@ from citewalk.text.document import Document
 
 Reader = Callable[[File, Opened, OffsetCheck], Iterator[Document]]
 
-UNLABELLED: tuple[Reader, ...] = (plain.read, table.read, papers.read_pubmed, papers.read_jats)
+UNLABELLED: tuple[Reader, ...] = (plain.read, table.read, papers.read_pubmed, papers.read_medline, papers.read_jats)
 
 # GENIA and Yapex come before PubMed, whose elements they borrow.
 _XML: tuple[tuple[Callable[[str], bool], Reader], ...] = (
@@ -35,7 +35,6 @@ _STRAY_LABELS = {
 }
 _STRAY_PATTERNS = [(re.compile(pattern, re.MULTILINE), cause) for pattern, cause in _STRAY_LABELS.items()]
 _SEARCHED_CHARACTERS = 4_000
-_MEDLINE = re.compile(r"\s*PMID- ?\d+ *\n[A-Z]{2,4} *- ")
 
 
 class UnknownFormatError(FormatError):
@@ -55,8 +54,8 @@ def reader_for(file: File, head: str) -> Reader:
         if not conll.recognises(head):
             known = "citewalk reads BioC, PubMed, JATS, GENIA, Yapex, Knowtator and PPI XML"
             raise UnknownFormatError(1, f"this is markup with the root <{root}>; {known}")
-    if _MEDLINE.match(head):
-        raise UnknownFormatError(1, "this is a MEDLINE (.nbib) export; export the papers as PubMed XML, as efetch does")
+    if medline.recognises(head):
+        return papers.read_medline
     if jsonl.recognises(head):
         return jsonl.read
     if pubtator.has_text(head):

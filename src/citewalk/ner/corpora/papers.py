@@ -1,9 +1,9 @@
-"""PubMed XML and JATS as documents, and the paper that a document's name stands for."""
+"""PubMed XML, MEDLINE text and JATS as documents, and the paper that a document's name stands for."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from citewalk.ingest import jats, pubmed
+from citewalk.ingest import jats, medline, pubmed
 from citewalk.ingest.identifiers import paper_ids, preferred_id, pubmed_name
 from citewalk.ingest.records import Paper
 from citewalk.ingest.sources import File, Opened
@@ -25,7 +25,15 @@ def author_names(paper: Paper) -> list[str]:
 
 
 def read_pubmed(file: File, opened: Opened, check: OffsetCheck) -> Iterator[Document]:
-    for paper in pubmed.read(opened.stream, opened.head):
+    return _abstracts(pubmed.read(opened.stream, opened.head))
+
+
+def read_medline(file: File, opened: Opened, check: OffsetCheck) -> Iterator[Document]:
+    return _abstracts(medline.read(opened.stream, opened.head))
+
+
+def _abstracts(records: Iterable[object]) -> Iterator[Document]:
+    for paper in records:
         if isinstance(paper, Paper):
             parts: list[tuple[SectionKind, str | None]] = [("title", paper.title)]
             parts += [("abstract", part) for part in (paper.abstract or "").split("\n")]
