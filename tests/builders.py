@@ -42,6 +42,61 @@ def pubmed(*records):
     return "\n".join(['<?xml version="1.0"?>', "<PubmedArticleSet>", *records, "</PubmedArticleSet>\n"])
 
 
+def own_ids(**ids):
+    """For an article's `data`, such as `doi="10.1000/x"`."""
+    listed = "".join(f'<ArticleId IdType="{kind}">{value}</ArticleId>' for kind, value in ids.items())
+    return f"<ArticleIdList>{listed}</ArticleIdList>"
+
+
+def comment(kind, pmid, year=2005):
+    """For an article's `after`, such as a `RetractionIn`."""
+    link = f"<RefSource>Invented. {year} Jan;1(1):1</RefSource><PMID>{pmid}</PMID>"
+    one = f'<CommentsCorrections RefType="{kind}">{link}</CommentsCorrections>'
+    return f"<CommentsCorrectionsList>{one}</CommentsCorrectionsList>"
+
+
+def full_text(title="Whole", year=2000, authors=(), cites=(), body="<p>Some text.</p>", **ids):
+    """JATS. `cites` has a mapping of ids for each reference."""
+
+    def tagged(tag, given):
+        return "".join(f'<{tag} pub-id-type="{kind}">{value}</{tag}>' for kind, value in given.items())
+
+    names = (name.rsplit(" ", 1) for name in authors)
+    byline = "".join(
+        f"<contrib><name><surname>{last}</surname><given-names>{given}</given-names></name></contrib>"
+        for last, given in names
+    )
+    references = "".join(f"<ref><element-citation>{tagged('pub-id', one)}</element-citation></ref>" for one in cites)
+    return (
+        f"<article><front><article-meta>{tagged('article-id', ids)}<title-group><article-title>{title}</article-title>"
+        f'</title-group><contrib-group>{byline}</contrib-group><pub-date pub-type="epub"><year>{year}</year></pub-date>'
+        f"</article-meta></front><body>{body}</body><back><ref-list>{references}</ref-list></back></article>"
+    )
+
+
+def ncbi_gene(number, symbol, xrefs="-", taxon=559292, locus="-", synonyms="-"):
+    cells = [
+        taxon,
+        number,
+        symbol,
+        locus,
+        synonyms,
+        xrefs,
+        "I",
+        "-",
+        "from NCBI",
+        "protein-coding",
+        *"----",
+        20250101,
+        "-",
+    ]
+    return "\t".join(map(str, cells)) + "\n"
+
+
+def gene2pubmed(*links, taxon=559292):
+    return "#tax_id\tGeneID\tPubMed_ID\n" + "".join(f"{taxon}\t{gene}\t{pmid}\n" for pmid, gene in links)
+
+
 def sgdid(gene):
     return f"S{gene:09}"
 
@@ -104,6 +159,12 @@ def contents(graph):
         values = "n" if kind in schema.NODE_KINDS else "a.id, b.id, r"
         found[kind.name] = sorted(graph.query(f"{kind.match} RETURN {values}").rows, key=repr)
     return found
+
+
+def rows(derived, name, *columns):
+    """Of one table of a derived graph."""
+    (table,) = (table for kind, table in derived.tables.items() if kind.name == name)
+    return sorted(table.select(columns).rows(), key=lambda row: [(value is not None, value) for value in row])
 
 
 @dataclass

@@ -25,6 +25,10 @@ class QueryError(CitewalkError):
     """A Cypher query was refused, by citewalk or by the database."""
 
 
+class FetchError(CitewalkError):
+    """A service is out of reach or answers wrongly. What has arrived is kept for the next try."""
+
+
 class InputFileError(CitewalkError):
     """A file cannot be read. Nothing was loaded."""
 

@@ -1,12 +1,6 @@
 """The rules by which records become a graph."""
 
-import polars as pl
-import pytest
 
-from citewalk.graph.derive import derive
-from citewalk.ingest.files import read_files
-from citewalk.ingest.records import TABLES
-from citewalk.ingest.tables import to_table
 from tests.builders import (
     annotation,
     article,
@@ -18,24 +12,10 @@ from tests.builders import (
     ontology,
     pubmed,
     reference,
+    rows,
     term,
     term_id,
-    write,
 )
-
-
-@pytest.fixture
-def derived(tmp_path):
-    def run(*texts):
-        batches = read_files(write(tmp_path, *texts)).batches
-        return derive({name: pl.concat([to_table(kind, [], ""), *batches[name]]) for kind, name in TABLES.items()})
-
-    return run
-
-
-def rows(graph, name, *columns):
-    (table,) = (table for kind, table in graph.tables.items() if kind.name == name)
-    return sorted(table.select(columns).rows())
 
 
 def test_version_beats_date_and_date_beats_content(derived):

@@ -89,7 +89,7 @@ def test_any_order_and_split_of_files_gives_the_same_graph(graph, new_db, tmp_pa
     rng.shuffle(paths)
     while paths:
         graph.ingest([paths.pop() for _ in range(min(rng.randint(1, 3), len(paths)))])
-    assert all(expected.values())
+    assert all(rows for name, rows in expected.items() if "section" not in name)
     assert contents(graph) == expected
 
 
@@ -171,6 +171,7 @@ def test_values_have_the_same_form_on_both_stores(graph, tmp_path):
     graph.ingest(write(tmp_path, pubmed(article(1)), feature(1), literature((1, 1))))
     (row,) = graph.query("MATCH path = (p:Paper)-[m:MENTIONS]->(:Gene) RETURN p, m, path, sum(p.year) AS total")
     paper = {"_label": "Paper", "id": "PMID:1", "pmid": 1, "year": 2000, "journal": "Invented", "reference_count": 0}
+    paper |= {"retracted": False, "has_full_text": False}
     assert (row["p"], row["m"], repr(row["total"])) == (paper, {"_type": "MENTIONS", "source": "SGD"}, "2000")
     assert (row["path"]["nodes"][0], row["path"]["relationships"]) == (paper, [row["m"]])
 

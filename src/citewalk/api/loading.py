@@ -7,21 +7,39 @@ from typing import TYPE_CHECKING
 
 from citewalk.api.opened import Opened, PathLike
 from citewalk.graph import edits, stats
+from citewalk.graph.stores.base import Rows
 
 if TYPE_CHECKING:
-    from citewalk.graph.load import LoadReport
+    from citewalk.graph.report import LoadReport
 
 
 class Loading(Opened):
-    def ingest(self, *paths: PathLike | Iterable[PathLike], replace: str | Iterable[str] = ()) -> "LoadReport":
+    def ingest(
+        self,
+        *paths: PathLike | Iterable[PathLike],
+        replace: str | Iterable[str] = (),
+        taxa: int | Iterable[int] = (),
+        linked_only: bool = False,
+    ) -> "LoadReport":
         """Load files and folders, all or nothing. Formats are told from content.
 
-        For each source named in `replace`, what these files say replaces what was loaded from it earlier.
+        For each source named in `replace`, what these files say replaces what was loaded from it earlier, about
+        the same organisms. `taxa` keeps only those organisms' genes and links. `linked_only` keeps only the papers
+        that are linked to a gene or are in the graph already, and the citations among them.
         """
         from citewalk.graph.load import load  # its parsers would slow the start of every other command
 
         flat = [Path(path) for item in paths for path in ([item] if isinstance(item, str | os.PathLike) else item)]
-        return load(self._store, flat, [replace] if isinstance(replace, str) else list(replace), self._progress)
+        sources = [replace] if isinstance(replace, str) else list(replace)
+        return load(self._store, flat, sources, [taxa] if isinstance(taxa, int) else taxa, linked_only, self._progress)
+
+    def sources(self) -> Rows:
+        """The files that the graph was loaded from: `source`, `name`, `size` and `sha256`."""
+        from citewalk.graph.load import source_files
+
+        self._warn_if_unfinished()
+        files = source_files(self._store)
+        return Rows(files.columns, [list(row) for row in files.rows()])
 
     def restore(self) -> None:
         """Bring back whatever Cypher has deleted or changed of what was loaded. Additions stay."""
@@ -32,7 +50,7 @@ class Loading(Opened):
     def refresh(self) -> None:
         """Take note of changes that other clients have made to the database."""
         edits.note_outside_changes(self._store, self._progress)
-        self._recommender(None)
+        self._current_snapshot()
 
     def stats(self) -> dict[str, int]:
         """How many nodes and edges of each kind there are."""

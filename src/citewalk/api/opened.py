@@ -4,10 +4,11 @@ import os
 import warnings
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from citewalk.errors import CitewalkWarning, QueryError
 from citewalk.graph import edits
+from citewalk.graph.lookup import Lookup
 from citewalk.graph.snapshot import Snapshot
 from citewalk.graph.snapshot_cache import current_snapshot
 from citewalk.graph.stores import open_store
@@ -17,9 +18,6 @@ from citewalk.predict.shelf import Shelf
 from citewalk.progress import Progress
 from citewalk.queries import guard
 from citewalk.queries.library import find_named
-
-if TYPE_CHECKING:
-    pass
 
 PathLike = str | os.PathLike[str]
 
@@ -48,9 +46,7 @@ class Opened:
         """Run one statement of Cypher, or one of `named_queries()`, whose parameters may be typed names."""
         parameters = parameters or {}
         if named := find_named(query):
-            ids = named.bind(
-                parameters, lambda node_type, typed: self._recommender(None).lookup.id_of(node_type, typed)
-            )
+            ids = named.bind(parameters, lambda node_type, typed: self._lookup().id_of(node_type, typed))
             self._warn_if_unfinished()
             answers = [self._store.read(statement, ids) for statement in named.statements]
             return Rows(answers[0].columns, [row for answer in answers for row in answer.rows])
@@ -63,14 +59,24 @@ class Opened:
         except QueryError as error:
             raise guard.explained(error) from None
 
-    def _recommender(self, before: int | None) -> Recommender:
+    def _current_snapshot(self) -> Snapshot:
         if self._snapshot is None or self._snapshot[0] != self._store.revision():
             self._recommender_on.cache_clear()
             self._snapshot = current_snapshot(self._store, self._progress)
-        return self._recommender_on(self._snapshot[1], before)
+        return self._snapshot[1]
 
-    def _make_recommender(self, snapshot: Snapshot, before: int | None) -> Recommender:
-        return Recommender(snapshot if before is None else snapshot.before(before), self._shelf, self._annotated_genes)
+    def _lookup(self) -> Lookup:
+        """Of the whole graph, retracted papers included."""
+        return self._recommender(None, include_retracted=True).lookup
+
+    def _recommender(self, before: int | None, include_retracted: bool = False) -> Recommender:
+        snapshot = self._current_snapshot()
+        return self._recommender_on(snapshot, before, include_retracted and bool(snapshot.retracted.any()))
+
+    def _make_recommender(self, snapshot: Snapshot, before: int | None, include_retracted: bool) -> Recommender:
+        whole = snapshot.ignoring_retractions() if include_retracted else snapshot
+        seen = whole.without_retracted() if before is None else whole.before(before)
+        return Recommender(seen, self._shelf, self._annotated_genes)
 
     def _annotated_genes(self, term: str) -> list[tuple[str, int | None]]:
         return [(row["gene_id"], row["first_year"]) for row in self.query("term-genes", {"term": term})]

@@ -39,7 +39,8 @@ class Recommending(Opened):
         Raises:
             UnknownNameError, AmbiguousNameError: with the `candidates`.
         """
-        settings, recommender = Settings(**options), self._recommender(before)
+        settings = Settings(**options)
+        recommender = self._recommender(before, settings.include_retracted)
         seeds = recommender.seeds(authors=authors, genes=genes, papers=papers)
         return recommender.together(seeds, settings, Workers(None, self._progress))
 
@@ -59,7 +60,7 @@ class Recommending(Opened):
         rest go on.
         """
         settings, workers = Settings(**options), Workers(threads, self._progress)
-        recommender = self._recommender(before)
+        recommender = self._recommender(before, settings.include_retracted)
         names = [authors] if isinstance(authors, str) else authors
         return recommender.each(names, recommender.seeds(genes=genes, papers=papers), settings, workers)
 
@@ -115,5 +116,5 @@ class Recommending(Opened):
         from citewalk.studies.evaluation import Plan, evaluate
 
         plan, workers = Plan.of(years, top, seed, models, rankers or {}), Workers(threads, self._progress)
-        run = partial(evaluate, self._recommender(None).snapshot, plan, self._shelf, workers, self._store.name)
+        run = partial(evaluate, self._current_snapshot(), plan, self._shelf, workers, self._store.name)
         return folder.reported(run, evaluation.files, out, self._progress)

@@ -26,15 +26,15 @@ class Tagging(Opened):
         super().__init__(db, progress)
         self._linker_on = lru_cache(maxsize=1)(self._make_linker)
 
-    def documents(self, papers: Names | None = None) -> Iterator[Document]:
-        """The titles and abstracts of these papers, or of all that have any."""
-        lookup = self._recommender(None).lookup
+    def documents(self, papers: Names | None = None, *, full_text: bool = True) -> Iterator[Document]:
+        """The titles, abstracts and any full text of these papers, or of all that have text."""
+        lookup = self._lookup()
         ids = None if papers is None else [lookup.id_of("papers", typed) for typed, _ in weighted(papers)]
-        return texts.documents(self._store, ids, self._progress)
+        return texts.documents(self._store, ids, full_text, self._progress)
 
     def labelled_abstracts(self) -> list[Document]:
         """The graph's abstracts with `Gene` mentions that follow from their curated genes, to train a tagger on."""
-        return self._linker().label(list(self.documents()))
+        return self._linker().label(list(self.documents(full_text=False)))
 
     def link(
         self, documents: Iterable[Document], tagger: "Tagger | None" = None, **options: Unpack[LinkOptions]
@@ -59,11 +59,11 @@ class Tagging(Opened):
         from citewalk.report import folder, graph_features
         from citewalk.studies.graph_features.experiment import experiment
 
-        run = partial(experiment, documents, self._recommender(None).lookup, options, self._store.name, self._progress)
+        run = partial(experiment, documents, self._lookup(), options, self._store.name, self._progress)
         return folder.reported(run, graph_features.files, out, self._progress)
 
     def _linker(self) -> "Linker":
-        return self._linker_on(self._recommender(None).lookup)
+        return self._linker_on(self._lookup())
 
     def _make_linker(self, lookup: Lookup) -> "Linker":
         from citewalk.ner.linking.linker import Linker  # Numba would slow the start of every other command

@@ -11,22 +11,28 @@ from citewalk.cli.options import Db, Format, Output, opened, parameters
 
 
 def ingest(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False, help="Files or folders.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False, help="Files, folders or archives.")],
     db: Db = None,
     replace: Annotated[
         list[str] | None,
         typer.Option(
             metavar="SOURCE",
-            help="Retire what earlier files of this source said: pubmed, sgd-features, sgd-literature, go or gaf.",
+            help="Retire what earlier files of this source said, as for a new release. `citewalk sources` names them.",
         ),
     ] = None,
+    taxon: Annotated[
+        list[int] | None, typer.Option(metavar="N", min=1, help="Keep only this organism's genes and links.")
+    ] = None,
+    linked_only: Annotated[
+        bool, typer.Option("--linked-only", help="Keep only papers that are linked to a gene or are loaded already.")
+    ] = False,
     form: Output = Format.TABLE,
 ) -> None:
-    """Load PubMed XML, SGD tables, OBO and GAF files, plain or gzipped, in any order."""
+    """Load papers, genes, links and GO from files of many formats, in any order."""
     from citewalk.cli.output import write_frames
 
     with opened(db) as graph:
-        report = graph.ingest(paths, replace=replace or ())
+        report = graph.ingest(paths, replace=replace or (), taxa=taxon or (), linked_only=linked_only)
     for line in report.notes:
         note(line)
     write_frames([report.to_frame()], form)
@@ -39,6 +45,15 @@ def stats(db: Db = None, form: Output = Format.TABLE) -> None:
     with opened(db) as graph:
         counts = graph.stats()
     write_rows(citewalk.Rows(["item", "count"], [list(row) for row in counts.items()]), form)
+
+
+def sources(db: Db = None, form: Output = Format.TABLE) -> None:
+    """List the files that the graph was loaded from, with their checksums."""
+    from citewalk.cli.output import write_rows
+
+    with opened(db) as graph:
+        files = graph.sources()
+    write_rows(files, form)
 
 
 def query(

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from citewalk.cli import demo, evaluate, graph, ner, recommend, turned
+from citewalk.cli import authors, demo, evaluate, fetch, graph, ner, recommend, turned
 from citewalk.cli.messages import note
 from citewalk.errors import CitewalkError
 
@@ -16,16 +16,19 @@ for command in (
     demo.demo,
     graph.ingest,
     graph.stats,
+    graph.sources,
     graph.query,
     recommend.recommend,
     turned.experts,
     turned.papers,
+    authors.authors,
     recommend.train,
     evaluate.evaluate,
     graph.refresh,
     graph.restore,
 ):
     app.command()(command)
+app.add_typer(fetch.app, name="fetch")
 app.add_typer(ner.app, name="ner")
 
 

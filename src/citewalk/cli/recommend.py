@@ -50,6 +50,9 @@ def recommend(
         bool,
         typer.Option("--include-known", help="Keep the query's genes and those its authors wrote about."),
     ] = False,
+    include_retracted: Annotated[
+        bool, typer.Option("--include-retracted", help="Count retracted papers like any other.")
+    ] = False,
     describe: Annotated[
         bool,
         typer.Option("--describe", help="Add genes' descriptions, which a table of one query always has."),
@@ -78,6 +81,7 @@ def recommend(
         "top": top,
         "before": before,
         "include_known": include_known,
+        "include_retracted": include_retracted,
         "newcomer": newcomer,
         "explain": explain,
         "walk": citewalk.WalkOptions(restart, steps, tolerance, weighted(weight), half_life),

@@ -23,6 +23,9 @@ class Change:
 def compare(old: Tables, new: Tables) -> dict[Kind, Change]:
     changes = {}
     for kind in KINDS:
+        if new[kind] is old[kind]:
+            changes[kind] = Change(new[kind].clear(), new[kind].select(kind.key).clear(), added=0)
+            continue
         written = rows_not_in(new[kind], old[kind]).sort(kind.key)
         removed = rows_not_in(old[kind].select(kind.key), new[kind].select(kind.key))
         changes[kind] = Change(written, removed, added=len(new[kind]) - len(old[kind]) + len(removed))

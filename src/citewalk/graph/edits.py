@@ -14,9 +14,9 @@ def run(store: Store, cypher: str, parameters: Parameters, progress: Progress) -
         # A broad pattern, as in a clean-up of orphans, also matches the nodes that hold the records.
         state = writer.state()
         deletes = re.search(r"\bDELETE\b", code_of(cypher), re.IGNORECASE) is not None
-        parts = {name: writer.get_part(name) for name in state.parts} if deletes else {}
+        parts = {name: store.get_part(name) for name in state.parts} if deletes else {}
         try:
-            return writer.run(cypher, parameters)
+            return writer.edit(cypher, parameters)
         finally:
             # Even a statement that failed may have committed some of its batches on Neo4j.
             if writer.state() != state and _is_empty(writer):

@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 import polars as pl
@@ -11,7 +11,11 @@ from citewalk.graph.stores.base import Manifest, Writer
 from citewalk.ingest.records import TABLES
 from citewalk.ingest.tables import to_table
 
-_PART_ROWS = 10_000  # keeps a part to a few megabytes, which suits one Neo4j property
+# These keep a part to a few megabytes, which suits one Neo4j property.
+_PART_ROWS = 50_000
+_PART_BYTES = 16 << 20
+
+Batches = Mapping[str, list[pl.DataFrame]]
 
 
 @dataclass(frozen=True)
@@ -20,32 +24,50 @@ class Ledger:
     tables: dict[str, pl.DataFrame]
 
     @classmethod
-    def read(cls, writer: Writer, manifest: Manifest) -> "Ledger":
+    def read(cls, get_part: Callable[[str], bytes], manifest: Manifest) -> "Ledger":
         tables = {}
         for kind, table in TABLES.items():
-            parts = [pl.read_parquet(writer.get_part(name)) for name in manifest.get(table, [])]
-            tables[table] = pl.concat([to_table(kind, [], ""), *parts])
+            parts = [pl.read_parquet(get_part(name)) for name in manifest.get(table, [])]
+            tables[table] = pl.concat([to_table(kind, [], ""), *parts], rechunk=True)
         return cls(manifest, tables)
 
-    def extended(
-        self, writer: Writer, batches: Mapping[str, list[pl.DataFrame]], replace: Collection[str]
-    ) -> tuple["Ledger", dict[str, int]]:
-        """The ledger with new records stored, and how many records of each table it held already.
-
-        Of the sources in `replace`, only the records in `batches` remain.
-        """
-        manifest, tables, repeated = dict(self.manifest), {}, {}
+    def merged(self, batches: Batches, replace: Collection[str]) -> dict[str, "Merge"]:
+        """What these records add to each table, and what they retire of the sources in `replace`."""
+        merges, spared = {}, set[str]()
         for name, held in self.tables.items():
             given = pl.concat([held.clear(), *batches.get(name, [])], rechunk=True)
-            new = rows_not_in(given.unique(maintain_order=True), held)
-            retired = rows_not_in(held.filter(pl.col("source").is_in(list(replace))), given)
-            tables[name] = pl.concat([rows_not_in(held, retired), new])
-            repeated[name] = len(given) - len(new)
-            if len(retired):
+            replaced = held.filter(pl.col("source").is_in(list(set(replace) - (spared if name == "files" else set()))))
+            if "taxon" in held.columns:
+                # One organism's new release says nothing about another's.
+                others = rows_not_in(replaced.drop_nulls("taxon"), given.select("source", "taxon").unique())
+                replaced = rows_not_in(replaced, others.select("source", "taxon").unique())
+                spared |= set(others["source"].unique())
+            new = rows_not_in(_distinct(given), held)
+            merges[name] = Merge(held, new, rows_not_in(replaced, given), repeated=len(given) - len(new))
+        return merges
+
+    def stored(self, writer: Writer, merges: Mapping[str, "Merge"]) -> "Ledger":
+        manifest, tables = dict(self.manifest), {name: merge.table for name, merge in merges.items()}
+        for name, merge in merges.items():
+            if len(merge.retired):
                 manifest[name] = _store(writer, tables[name])
-            elif len(new):
-                manifest[name] = manifest.get(name, []) + _store(writer, new)
-        return Ledger(manifest, tables), repeated
+            elif len(merge.new):
+                manifest[name] = manifest.get(name, []) + _store(writer, merge.new)
+        return Ledger(manifest, tables)
+
+
+@dataclass(frozen=True)
+class Merge:
+    held: pl.DataFrame
+    new: pl.DataFrame
+    retired: pl.DataFrame
+    repeated: int
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """If nothing changes, the very table that was held, which tells `Derivation` so."""
+        kept = rows_not_in(self.held, self.retired)
+        return pl.concat([kept, self.new], rechunk=True) if len(self.new) else kept
 
 
 def rows_not_in(rows: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
@@ -54,9 +76,17 @@ def rows_not_in(rows: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
     return rows.join(others, on=others.columns, how="anti", nulls_equal=True, maintain_order="left")
 
 
+def _distinct(records: pl.DataFrame) -> pl.DataFrame:
+    """Comparing whole papers is slow, and only those that share an id can be equal."""
+    if "id" not in records.columns:
+        return records.unique(maintain_order=True)
+    contested = pl.col("id").is_duplicated()
+    return pl.concat([records.filter(~contested), records.filter(contested).unique(maintain_order=True)])
+
+
 def _store(writer: Writer, table: pl.DataFrame) -> list[str]:
-    names = []
-    for rows in table.iter_slices(_PART_ROWS):
+    names, size = [], min(_PART_ROWS, 1 + _PART_BYTES * len(table) // (1 + int(table.estimated_size())))
+    for rows in table.iter_slices(size):
         buffer = io.BytesIO()
         rows.write_parquet(buffer)
         names.append(hashlib.sha256(buffer.getvalue()).hexdigest()[:32])

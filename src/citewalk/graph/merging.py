@@ -9,6 +9,8 @@ _CONTENT = pl.struct(pl.all()).struct.json_encode()
 
 def one_per_source(records: pl.DataFrame, *precedence: str) -> pl.DataFrame:
     """For each id, the record that is highest in `precedence`, then the fullest, then the last in text order."""
+    if not records["id"].is_duplicated().any():
+        return records
     contested = pl.struct("id", "source").is_duplicated()
     winners = records.filter(contested).sort(*precedence, _CONTENT.str.len_bytes(), _CONTENT)
     return pl.concat([records.filter(~contested), winners.unique(["id", "source"], keep="last")])
@@ -28,6 +30,8 @@ def merged(
         return column.filter(column.list.len() > 0 if isinstance(dtype, pl.List) else column.is_not_null()).first()
 
     contested = pl.col("id").is_duplicated()
+    if not records.select(contested.any()).item():
+        return records
     rank = pl.col("source").replace_strict(ranks, default=-1, return_dtype=pl.Int64)
     best_first = records.filter(contested).sort(*precedence, rank, _CONTENT, descending=True, nulls_last=True)
     fields = {name: dtype for name, dtype in records.schema.items() if name != "id"}
@@ -47,5 +51,8 @@ def aliases(nodes: pl.DataFrame, own: pl.Expr, *others: pl.Expr) -> pl.DataFrame
 
 def extended(known: pl.DataFrame, more: pl.DataFrame) -> pl.DataFrame:
     """Add the new aliases that lead to exactly one node."""
-    unambiguous = more.select("alias", "node").drop_nulls().unique().filter(pl.col("alias").is_unique())
-    return pl.concat([known, unambiguous.join(known, on="alias", how="anti")])
+    return pl.concat([known, unambiguous(more).join(known, on="alias", how="anti")])
+
+
+def unambiguous(given: pl.DataFrame) -> pl.DataFrame:
+    return given.select("alias", "node").drop_nulls().unique().filter(pl.col("alias").is_unique())

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from citewalk.graph.merging import aliases, extended, merged, one_per_source
+from citewalk.graph.merging import aliases, merged, one_per_source, unambiguous
 
 _RANKS = {"pmc": 0, "medline": 1, "pubmed": 2}
-_OTHER_IDS = {"PMC:": "pmcid", "DOI:": "doi"}
+_BY_SURENESS = {"PMID:": "pmid", "DOI:": "doi", "PMC:": "pmcid"}
+_IDS = [prefix + pl.col(name).cast(pl.String).str.to_uppercase() for prefix, name in _BY_SURENESS.items()]
 
 
 @dataclass(frozen=True)
@@ -20,18 +21,16 @@ class Papers:
     def linked_by(self, column: str) -> pl.DataFrame:
         """The `Ids` in a column of lists, each as its paper (`src`) and the surest id that is in the graph (`dst`)."""
         links = self.table.select(src="id", ids=column).explode("ids").drop_nulls("ids").unnest("ids")
-        given = [prefix + pl.col(name).cast(pl.String).str.to_uppercase() for prefix, name in _BY_SURENESS.items()]
+        links = links.select("src", *(one.alias(name) for one, name in zip(_IDS, _BY_SURENESS.values(), strict=True)))
         # A paper that has a PMID is not the one that a reference with another PMID means.
         unnumbered = self.ids.filter(~pl.col("node").str.starts_with("PMID:"))["alias"].implode()
-        is_known = self.ids["alias"].implode()
-        found = [
-            pl.when(given[0].is_in(is_known)).then(given[0]),
-            *(
-                pl.when(one.is_in(unnumbered) | (given[0].is_null() & one.is_in(is_known))).then(one)
-                for one in given[1:]
-            ),
-        ]
-        return links.select("src", dst=pl.coalesce(*found, *given)).drop_nulls()
+        known, pmid = self.ids["alias"].implode(), pl.col("pmid")
+        others = (
+            pl.when(other.is_in(unnumbered) | (pmid.is_null() & other.is_in(known))).then(other)
+            for other in (pl.col("doi"), pl.col("pmcid"))
+        )
+        found = pl.coalesce(pl.when(pmid.is_in(known)).then(pmid), *others, *_BY_SURENESS.values())
+        return links.select("src", dst=found).drop_nulls()
 
     def sections(self) -> pl.DataFrame:
         place = pl.int_ranges(1, pl.col("sections").list.len() + 1)
@@ -44,16 +43,14 @@ class Papers:
         )
 
 
-_BY_SURENESS = {"PMID:": "pmid", "DOI:": "doi", "PMC:": "pmcid"}
-
-
 def current_papers(records: pl.DataFrame, deletions: pl.DataFrame) -> Papers:
     latest = one_per_source(_surviving(records, deletions), "version", "revised")
+    # Sources give a reference by different ids, so a pooled list would count it twice.
+    listed = pl.col("references").list.len() + pl.col("references_without_id")
+    latest = latest.with_columns(reference_count=pl.when(listed > 0).then(listed))
     table = merged(_joined(latest), _RANKS, ["version", "revised"], pooled=["references", "retracts"])
-    table = table.with_columns(has_full_text=pl.col("sections").list.len() > 0)
-    ids = aliases(table, pl.col("id").str.to_uppercase())
-    for prefix, column in _OTHER_IDS.items():
-        ids = extended(ids, table.select(alias=prefix + pl.col(column).str.to_uppercase(), node="id"))
+    table = table.with_columns(pl.col("reference_count").fill_null(0), has_full_text=pl.col("sections").list.len() > 0)
+    ids = aliases(table, pl.col("id").str.to_uppercase(), *_IDS[1:])
     deleted = deletions.join(table, on="id", how="anti")["id"].unique()
     return Papers(_with_retractions(Papers(table, ids, deleted)), ids, deleted)
 
@@ -72,22 +69,19 @@ def _surviving(papers: pl.DataFrame, deletions: pl.DataFrame) -> pl.DataFrame:
 def _joined(records: pl.DataFrame) -> pl.DataFrame:
     """A record without a PMID takes the id of the one paper that has a better id, and shares its PMC id or DOI."""
     has_pmid, has_pmcid = pl.col("id").str.starts_with("PMID:"), pl.col("id").str.starts_with("PMC:")
+    if records.select(has_pmid.all()).item():
+        return records
     for column, better, lacking in (
         ("pmcid", has_pmid, has_pmcid),
         ("doi", has_pmid, ~has_pmid),
         ("doi", has_pmid | has_pmcid, ~has_pmid & ~has_pmcid),
-        ("doi", ~has_pmid & ~has_pmcid, None),
     ):
         shared = pl.col(column).str.to_uppercase()
-        if lacking is None:  # one DOI in two letter cases
-            return records.with_columns(id=pl.when(better).then(pl.col("id").max().over(shared)).otherwise("id"))
-        if not records.select(lacking.any()).item():
-            continue
-        owners = records.filter(better).select(alias=shared, node="id").drop_nulls().unique()
-        owners = owners.filter(pl.col("alias").is_unique())
+        owners = unambiguous(records.filter(better).select(alias=shared, node="id"))
         owner = shared.replace_strict(owners["alias"], owners["node"], default=None, return_dtype=pl.String)
         records = records.with_columns(id=pl.when(lacking).then(pl.coalesce(owner, "id")).otherwise("id"))
-    return records
+    # DOIs know no letter case.
+    return records.with_columns(pl.col("id").max().over(pl.col("id").str.to_uppercase()))
 
 
 def _with_retractions(papers: Papers) -> pl.DataFrame:

@@ -59,9 +59,32 @@ class Snapshot:
     cutoff: int | None = None
 
     def before(self, year: int) -> "Snapshot":
-        """The edges dated earlier than `year`. Nodes keep their numbers; see `linked`."""
+        """The edges dated earlier than `year`, but for papers retracted by then. Nodes keep their numbers."""
         relations = {name: relation.before(year) for name, relation in self.relations.items()}
-        return replace(self, relations=relations, cutoff=year)
+        return replace(self, relations=relations, cutoff=year).without_retracted()
+
+    @cached_property
+    def retracted(self) -> NDArray[np.bool_]:
+        """For each paper, whether it is known to be retracted at the cutoff."""
+        known = pl.lit(True) if self.cutoff is None else pl.col("retracted_year") < self.cutoff
+        return self.nodes["papers"].select((pl.col("retracted") & known).fill_null(False)).to_series().to_numpy()
+
+    def without_retracted(self) -> "Snapshot":
+        if not self.retracted.any():
+            return self
+        relations = {}
+        for name, edges in self.relations.items():
+            kept = np.ones(len(edges.indices), np.bool_)
+            for node_type, ends in zip(RELATIONS[name], (edges.sources, edges.indices), strict=True):
+                if node_type == "papers":
+                    kept &= ~self.retracted[ends]
+            relations[name] = edges.where(kept)
+        return replace(self, relations=relations)
+
+    def ignoring_retractions(self) -> "Snapshot":
+        if not self.retracted.any():
+            return self
+        return replace(self, nodes=self.nodes | {"papers": self.nodes["papers"].with_columns(retracted=False)})
 
     def during(self, year: int) -> "Snapshot":
         """The edges of one year."""

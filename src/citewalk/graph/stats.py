@@ -7,6 +7,8 @@ _COUNTS = {
     **{kind.name: f"{kind.match} RETURN count(*)" for kind in schema.KINDS},
     "printed_author_names": f"{schema.WROTE.match} RETURN count(DISTINCT r.name)",
     "genes_with_papers": f"{schema.MENTIONS.match} RETURN count(DISTINCT b.id)",
+    "retracted_papers": f"{schema.PAPER.match} AND n.retracted RETURN count(*)",
+    "full_texts": f"{schema.PAPER.match} AND n.has_full_text RETURN count(*)",
     "references": f"{schema.PAPER.match} RETURN sum(n.reference_count)",
 }
 

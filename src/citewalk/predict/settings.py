@@ -15,6 +15,8 @@ class Options(TypedDict, total=False):
     top: int
     include_known: bool
     """Keep the query's own genes, and those that its authors have written about."""
+    include_retracted: bool
+    """Count retracted papers like any other."""
     newcomer: bool
     """Ask for someone with no papers: the authors are the lab that they join, and the query may be empty."""
     explain: bool
@@ -30,6 +32,7 @@ class Settings:
     model: str | None = None
     top: int = 20
     include_known: bool = False
+    include_retracted: bool = False
     newcomer: bool = False
     explain: bool = False
     only: GeneFilter = field(default_factory=GeneFilter)

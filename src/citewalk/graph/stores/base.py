@@ -84,9 +84,6 @@ class Writer(ABC):
     def run(self, cypher: str, parameters: Parameters | None = None) -> Rows: ...
 
     @abstractmethod
-    def get_part(self, name: str) -> bytes: ...
-
-    @abstractmethod
     def put_part(self, name: str, content: bytes) -> None: ...
 
     @abstractmethod
@@ -103,6 +100,10 @@ class Writer(ABC):
     @abstractmethod
     def retire(self, kind: NodeKind, keys: pl.DataFrame) -> None:
         """Deal with withdrawn nodes that someone else's relationships keep alive."""
+
+    def edit(self, cypher: str, parameters: Parameters) -> Rows:
+        """Run a user's statement, which may change anything."""
+        return self.run(cypher, parameters)
 
     def existing(self, kind: Kind, keys: pl.DataFrame) -> pl.DataFrame:
         """Those of the keys that have a node or edge."""
@@ -138,6 +139,13 @@ class Store(ABC):
     @abstractmethod
     def revision(self) -> str:
         """A name that changes whenever citewalk changes the graph. Cheap. Fails if there is no graph."""
+
+    @abstractmethod
+    def state(self) -> State:
+        """An empty one if there is no graph."""
+
+    @abstractmethod
+    def get_part(self, name: str) -> bytes: ...
 
     @abstractmethod
     def is_unfinished(self) -> bool:

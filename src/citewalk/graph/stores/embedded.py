@@ -28,6 +28,7 @@ class EmbeddedStore(Store):
         self.name = str(folder)
         self._folder = folder.absolute()
         self._live = self._folder / "citewalk.lbug"
+        self._parts = self._folder / "citewalk.records"
         self._reader: tuple[str, ladybug.Database] | None = None
 
     @property
@@ -47,6 +48,15 @@ class EmbeddedStore(Store):
         except OSError as error:
             raise StoreError(f"cannot read {self.name} ({error.strerror}); check its permissions") from None
         return f"{status.st_ino:x}-{status.st_mtime_ns:x}-{status.st_size:x}"
+
+    def state(self) -> State:
+        return State.parse(self.read(READ_STATE)) if self._live.exists() else State()
+
+    def get_part(self, name: str) -> bytes:
+        path = self._parts / f"{name}.parquet"
+        if not path.exists():
+            raise StoreError(f"{path} is missing; a graph must be copied with its whole folder")
+        return path.read_bytes()
 
     def is_unfinished(self) -> bool:
         return False
@@ -84,7 +94,7 @@ class EmbeddedStore(Store):
         from citewalk.graph.stores.embedded_writer import EmbeddedWriter
         from citewalk.graph.stores.ladybug_io import open_database
 
-        drafts, parts = self._folder / "citewalk.draft", self._folder / "citewalk.records"
+        drafts, parts = self._folder / "citewalk.draft", self._parts
         try:
             parts.mkdir(parents=True, exist_ok=True)
             with locked(self._folder / "citewalk.lock", progress), _emptied(drafts):

@@ -2,8 +2,10 @@
 
 import fcntl
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import repeat
 from pathlib import Path
 
 from citewalk.progress import Progress
@@ -31,10 +33,11 @@ def publish(draft: Path, target: Path) -> None:
 
 def check_room(path: Path, size: int) -> None:
     """Raise OSError unless a new file of this size fits here, quotas and limits included."""
-    block = bytes(2**20)
     with path.open("xb") as file:
-        for _ in range(0, size, len(block)):
-            file.write(block)
+        if sys.platform == "linux":
+            os.posix_fallocate(file.fileno(), 0, size)
+        else:
+            file.writelines(repeat(bytes(2**20), 1 + size // 2**20))
     path.unlink()
 
 

@@ -72,6 +72,15 @@ class Neo4jStore(Store):
         # Hashed because it names a local folder, and anyone who can write to the server sets it.
         return hashlib.sha256(str(self._state().rows[0][1]).encode()).hexdigest()[:32]
 
+    def state(self) -> State:
+        return State.parse(self.read(READ_STATE))
+
+    def get_part(self, name: str) -> bytes:
+        found = self.read("MATCH (p:CitewalkRecords {id: $name}) RETURN p.parquet", {"name": name}).rows
+        if not found:
+            raise StoreError(f"the :CitewalkRecords node {name} was deleted; restore the database from a backup")
+        return bytes(found[0][0])
+
     def is_unfinished(self) -> bool:
         return State.parse(self._state()).pending is not None
 
@@ -100,7 +109,7 @@ class Neo4jStore(Store):
         return pl.concat([pl.DataFrame(schema=columns), *bundles])
 
     def check_writable(self) -> None:
-        State.parse(self.read(READ_STATE))
+        self.state()
 
     @contextmanager
     def writer(self, progress: Progress) -> Iterator[Writer]:
@@ -112,6 +121,7 @@ class Neo4jStore(Store):
             progress("Waiting for the right to write", 0.0)
             with lock_session.begin_transaction(timeout=0) as lock:
                 lock.run("MERGE (l:CitewalkLock {id: 'lock'}) SET l.held = true").consume()
+                writer.lock = lock
                 if not writer.run(READ_STATE).rows:
                     writer.save_state(State())
                 yield writer
@@ -149,6 +159,7 @@ class _Neo4jWriter(Writer):
 
     def __init__(self, session: neo4j.Session) -> None:
         self._session = session
+        self.lock: neo4j.Transaction | None = None
 
     def create_constraints(self) -> None:
         for label in (*(kind.label for kind in schema.NODE_KINDS), *_OWN_LABELS):
@@ -164,13 +175,15 @@ class _Neo4jWriter(Writer):
                 ) from None
 
     def run(self, cypher: str, parameters: Parameters | None = None) -> Rows:
-        return _run(self._session, cypher, parameters)
-
-    def get_part(self, name: str) -> bytes:
-        found = self.run("MATCH (p:CitewalkRecords {id: $name}) RETURN p.parquet", {"name": name}).rows
-        if not found:
-            raise StoreError(f"the :CitewalkRecords node {name} was deleted; restore the database from a backup")
-        return bytes(found[0][0])
+        try:
+            # After a restart of the server, this session would reconnect and write on without the lock.
+            if self.lock:
+                self.lock.run("RETURN 1").consume()
+            return _run(self._session, cypher, parameters)
+        except (neo4j.exceptions.DriverError, neo4j.exceptions.DatabaseUnavailable, OSError):
+            raise StoreError(
+                "lost the connection to Neo4j while writing; start it, and run the command again"
+            ) from None
 
     def put_part(self, name: str, content: bytes) -> None:
         # The relationship keeps another client's clean-up of orphans from taking these nodes.
