@@ -1,0 +1,72 @@
+"""What a fetch did."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from citewalk.errors import abridged
+from citewalk.fetch.pmc import Articles
+from citewalk.fetch.pubmed import Harvest
+from citewalk.fetch.releases import Release
+from citewalk.graph.report import LoadReport
+
+REASONS = {
+    "not returned": "PubMed has no record, so the id is wrong or withdrawn; the graph keeps any that it had",
+    "unreadable": "every answer was garbled or an error; the next fetch asks again",
+    "not in PMC": "PubMed gives no PMC id",
+    "closed": "not among the articles that PMC lets programs download",
+    "no body": "PMC gave the metadata, but no full text",
+}
+
+
+@dataclass
+class FetchReport:
+    files: list[Path] = field(default_factory=list)
+    """What was loaded, or is ready to be."""
+    replace: list[str] = field(default_factory=list)
+    taxa: list[int] = field(default_factory=list)
+    """These two go with the files to `Graph.ingest`."""
+    counts: dict[str, int] = field(default_factory=dict)
+    missing: dict[str, str] = field(default_factory=dict)
+    """The ids that were asked for and did not come whole, each with its reason."""
+    notes: list[str] = field(default_factory=list)
+    next_steps: list[tuple[str, list[str]]] = field(default_factory=list)
+    """What to do now: each a purpose, and the arguments of a `citewalk` command."""
+    load: LoadReport | None = None
+
+    def to_frame(self) -> pl.DataFrame:
+        return pl.DataFrame({"item": list(self.counts), "count": list(self.counts.values())})
+
+    def add_release(self, release: Release) -> None:
+        self.files.append(release.path)
+        self.replace.append(release.source)
+        self.counts[f"{release.source} records"] = release.records
+        state = "downloaded" if release.is_new else "unchanged since the last fetch"
+        self.notes.append(f"{release.path.name}: {release.records:,} records, {state}")
+
+    def add_records(self, harvest: Harvest) -> None:
+        downloaded, cached = len(harvest.downloaded), len(harvest.cached)
+        self.counts |= {"PubMed records downloaded": downloaded, "PubMed records from the cache": cached}
+        self.notes.append(f"PubMed: {downloaded:,} records downloaded, {cached:,} from the cache")
+        self.add_missing("not returned", (f"PMID:{pmid}" for pmid in harvest.not_returned))
+        self.add_missing("unreadable", (f"PMID:{pmid}" for pmid in harvest.unreadable))
+        if harvest.unasked:
+            self.notes.append(f"PubMed: left out records that were not asked for: {abridged(sorted(harvest.unasked))}")
+
+    def add_articles(self, articles: Articles) -> None:
+        self.files += articles.files
+        whole = len(articles.files) - len(articles.without_body)
+        self.counts |= {"PMC full texts": whole, "PMC files downloaded": articles.downloaded}
+        self.notes.append(f"PMC: {whole:,} full texts; {articles.downloaded:,} files downloaded now")
+        self.add_missing("no body", articles.without_body)
+        self.add_missing("closed", articles.closed)
+        self.add_missing("unreadable", articles.unreadable)
+
+    def add_missing(self, reason: str, ids: Iterable[str]) -> None:
+        named = list(ids)
+        self.missing |= dict.fromkeys(named, reason)
+        self.counts[reason] = self.counts.get(reason, 0) + len(named)
+        if named:
+            self.notes.append(f"{reason}: {len(named):,} ({REASONS[reason]}): {abridged(named)}")
