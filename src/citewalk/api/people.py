@@ -1,7 +1,15 @@
 """Who is behind a name."""
 
 from citewalk.api.opened import Opened
+from citewalk.graph.profiles import AuthorProfile, profiles
 
 
 class People(Opened):
-    pass
+    def authors(self, name: str) -> list[AuthorProfile]:
+        """Everyone whom a name, a surname, an ORCID or an id may mean, the most published first.
+
+        Raises:
+            UnknownNameError: with the nearest `candidates`.
+        """
+        lookup = self._recommender(None).lookup
+        return profiles(self._store, lookup.snapshot, lookup.namesakes(name))

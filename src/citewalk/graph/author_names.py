@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -12,25 +13,32 @@ from anyascii import anyascii
 from numpy.typing import NDArray
 
 from citewalk.graph.folding import fold, fold_column
+from citewalk.graph.identity.forenames import forenames_of
+from citewalk.graph.identity.names import surname_of
 
 _SUFFIXES = {"jr", "sr", "2nd", "3rd", "4th", "ii", "iii"}
 _TITLES = {"dr", "prof", "professor"}
 _NOT_ALPHANUMERIC = "[^a-z0-9]"
+_LAST_NAME_AND_INITIALS = r"^(?<last_name>.+?)(?: (?<initials>\S+))?(?: (?:Jr|Sr|\d\w\w|II|III|IV))?$"
 
-_Match = tuple[int, bool]  # an author's row, and whether the reading is sure
+
+class _Match(NamedTuple):
+    row: int
+    is_sure: bool
+    is_guess: bool = False
+    """A forename was typed, and the graph has only its initial."""
 
 
 class AuthorNames:
     def __init__(self, authors: pl.DataFrame, paper_counts: NDArray[np.int32]) -> None:
-        self._authors, self._paper_counts = authors, paper_counts
-        order = authors["folded"].arg_sort()
-        self._sorted_rows, self._sorted_names = order.to_numpy(), authors["folded"][order].to_list()
+        self._paper_counts = paper_counts
+        self._spellings = _spellings(authors)
+        ordered = self._spellings.select("row", "folded").sort("folded")
+        self._sorted_rows, self._sorted_names = ordered["row"].to_numpy(), ordered["folded"].to_list()
 
     def readings(self, typed: str) -> Iterator[list[int]]:
         """The rows that match each way to read the name, from the most literal way to the least."""
-        folded = fold(typed.strip('";'))
-        first, last = bisect_left(self._sorted_names, folded), bisect_right(self._sorted_names, folded)
-        yield sorted(self._sorted_rows[first:last].tolist())
+        yield self.printed_as(typed.strip('";'))
 
         parts = [words for part in re.split("[,;\t]", typed) if (words := _words(part))]
         case_tells = not (typed.islower() or typed.isupper())
@@ -39,6 +47,11 @@ class AuthorNames:
         suffixes = {word.lower() for part in parts for word in part} & _SUFFIXES
         bare = [kept for part in parts if (kept := [w for w in part if w.lower() not in _SUFFIXES | _TITLES])]
         yield self._choose(self._splits(bare, suffixes, case_tells))
+
+    def printed_as(self, name: str) -> list[int]:
+        folded = fold(name)
+        first, last = bisect_left(self._sorted_names, folded), bisect_right(self._sorted_names, folded)
+        return sorted(set(self._sorted_rows[first:last].tolist()))
 
     def _splits(self, parts: list[list[str]], suffixes: set[str], case_tells: bool) -> Iterator[_Match]:
         if len(parts) == 2:
@@ -52,27 +65,38 @@ class AuthorNames:
     def _choose(self, matches: Iterator[_Match]) -> list[int]:
         """The sure matches, with the doubtful ones who have published as much as rivals."""
         found = list(matches)
-        sure = [row for row, is_sure in found if is_sure]
+        if any(match.is_sure and not match.is_guess for match in found):
+            found = [match for match in found if not match.is_guess]
+        sure = [match.row for match in found if match.is_sure]
         if not sure:
             return []
         most = self._paper_counts[sure].max()
-        return sure + [row for row, is_sure in found if not is_sure and self._paper_counts[row] >= most]
+        return sure + [match.row for match in found if not match.is_sure and self._paper_counts[match.row] >= most]
 
     def same_surname(self, typed: str) -> list[int]:
         """Authors whose surname is the whole name, or its start or end."""
         words = _words(typed)
         cuts = range(len(words))
         surnames = [words[cut:] for cut in cuts] + [words[:cut] for cut in reversed(cuts)]
-        keys = (key for key in map(_surname_key, surnames) if len(key) > 1)
-        return list(dict.fromkeys(row for key in keys for row in self._by_surname.get(key, [])))
+        return list(dict.fromkeys(row for surname in surnames for row in self.with_surname(" ".join(surname))))
+
+    def with_surname(self, typed: str) -> list[int]:
+        key = _surname_key(_words(typed))
+        places = self._by_surname.get(key, []) if len(key) > 1 else []
+        return self._spellings[places]["row"].unique(maintain_order=True).to_list()
 
     @cached_property
     def _by_surname(self) -> dict[str, list[int]]:
-        rows = defaultdict(list)
-        keys = fold_column(self._authors["last_name"]).str.replace_all(_NOT_ALPHANUMERIC, "")
-        for row, key in enumerate(keys.to_list()):
-            rows[key].append(row)
-        return rows
+        """Places among the spellings. `Müller` is under `mueller` too."""
+        places = defaultdict(list)
+        last_names = self._spellings["last_name"]
+        keys = fold_column(last_names).str.replace_all(_NOT_ALPHANUMERIC, "")
+        for place, key in enumerate(keys.to_list()):
+            places[key].append(place)
+        for place in last_names.str.contains("[^ -~]").arg_true():
+            for key in surname_of(last_names[place]).wholes - {keys[place]}:
+                places[key].append(place)
+        return places
 
     def _matches(
         self, surname: list[str], given: list[str], suffixes: set[str], case_tells: bool, usual_order: bool
@@ -84,21 +108,36 @@ class AuthorNames:
         abridged = first[0] + "".join(word[0] if _is_forename(word, case_tells) else word for word in given[1:]).lower()
         # `Martin Luther` is hardly a Luther Martin, and the `da` of `smith, da` may be initials.
         is_plain = usual_order and (case_tells or len(first) > 2)
+        typed = forenames_of(" ".join(given)) if _is_forename(given[0], case_tells) else None
         by_initials, confirmed, possible = [], [], []
-        for row in self._by_surname.get(_surname_key(surname), []):
-            author = self._authors.row(row, named=True)
-            printed = fold(author["initials"] or "")
-            if not suffixes <= set(author["folded"].split()):
+        spellings = self._spellings[self._by_surname.get(_surname_key(surname), [])]
+        for row, folded, _, initials, forenames in spellings.iter_rows():
+            printed = fold(initials or "").replace(" ", "")
+            if not suffixes <= set(folded.split()):
                 continue
             if printed == as_initials:
-                by_initials.append((row, True))
-            elif _is_forename(given[0], case_tells) and printed.startswith(abridged):
-                known = {re.split("[- ]", fold(name))[0] for name in author["forenames"] or []}
-                if first in known:
-                    confirmed.append((row, True))
-                elif all(len(name) <= 1 or name == printed for name in known):
-                    possible.append((row, is_plain))
+                by_initials.append(_Match(row, True))
+            elif typed and typed.words:
+                known = [name for text in forenames or [] if (name := forenames_of(text, initials)).readings]
+                is_abridged = printed.startswith(abridged)
+                if any(name.equal(typed) or (is_abridged and name.agree(typed)) for name in known):
+                    confirmed.append(_Match(row, True))
+                elif is_abridged and not known:
+                    possible.append(_Match(row, is_plain, is_guess=True))
         return by_initials + (confirmed or possible)
+
+
+def _spellings(authors: pl.DataFrame) -> pl.DataFrame:
+    """Each way in which each author's name is printed, with the author's `row`."""
+    usual = authors.with_row_index("row")
+    others = (
+        usual.filter(pl.col("spellings").list.len() > 1)
+        .explode("spellings")
+        .filter(pl.col("spellings") != pl.col("name"))
+        .with_columns(pl.col("spellings").str.extract_groups(_LAST_NAME_AND_INITIALS).struct.unnest())
+    )
+    others = others.with_columns(folded=fold_column(others["spellings"]))
+    return pl.concat(table.select("row", "folded", "last_name", "initials", "forenames") for table in (usual, others))
 
 
 def _words(text: str) -> list[str]:

@@ -1,33 +1,57 @@
-"""The one place that decides which printed names are one author."""
+"""The one place that decides which printed names are one author. docs/authors.md has the rules."""
 
 import polars as pl
 
-from citewalk.graph.folding import fold_column
+from citewalk.graph.identity.bylines import ANCHORED_ID, NAME_ID, author_ids, bylines_of
+from citewalk.graph.identity.corrections import corrected
+from citewalk.graph.identity.evidence import with_orcid
+from citewalk.graph.identity.weighing import first_rows
 from citewalk.graph.papers import Papers
 
 
-def resolve_authors(papers: Papers, corrections: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Author nodes and WROTE edges. A name is a person, except that a byline never lists one twice."""
-    name = pl.concat_str("last_name", "initials", "suffix", separator=" ", ignore_nulls=True)
-    bylines = (
-        papers.table.filter(pl.col("authors").list.len() > 0)
-        .select("authors", dst="id", position=pl.int_ranges(1, pl.col("authors").list.len() + 1))
-        .explode("authors", "position")
-        .unnest("authors")
-        .with_columns(name=name)
-        .with_columns(initials=pl.col("initials").str.replace_all(r"[.\s]", ""))
-    )
-    prefix = pl.when("is_group").then(pl.lit("GROUP:")).otherwise(pl.lit("AUTHOR:"))
-    namesake = pl.col("position").rank("ordinal").over("dst", "src")
-    wrote = bylines.with_columns(
-        src=prefix + fold_column(bylines.select(name).to_series()).str.replace_all(" ", "_", literal=True)
-    ).with_columns(src=pl.when(namesake > 1).then(pl.format("{}#{}", "src", namesake)).otherwise("src"))
+def resolve_authors(papers: Papers, corrections: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, list[str]]:
+    """Author nodes, WROTE edges, and notes on the corrections that could not be applied."""
+    rows = bylines_of(papers.table)
+    firsts, notes = corrected(rows, first_rows(rows), corrections, papers.ids)
+    wrote = rows.with_columns(first=firsts, src=author_ids(rows, firsts))
+    return _authors(wrote), wrote, notes
 
-    commonest_spelling = (
-        wrote.group_by("src", "name", "last_name", "initials", "is_group")
-        .len()
-        .sort("len", "name", "last_name", descending=[True, False, False])
-        .unique("src", keep="first")
+
+def _authors(wrote: pl.DataFrame) -> pl.DataFrame:
+    authors = wrote.filter(pl.col("row") == pl.col("first")).select(
+        "first", "name", "last_name", "initials", "is_group", id="src"
     )
-    forenames = wrote.group_by("src").agg(pl.col("forenames").drop_nulls().unique().sort())
-    return commonest_spelling.join(forenames, on="src").rename({"src": "id"}), wrote
+    # Most authors are printed one way only, and need no counting.
+    differs = pl.any_horizontal(pl.col(part) != pl.col(part).gather("first") for part in ("name", "last_name"))
+    varied = wrote.filter(pl.col("first").is_in(wrote.filter(differs)["first"].implode()))
+    commonest = (
+        varied.group_by("first", "name", "last_name", "initials", "is_group", id="src")
+        .len()
+        .sort("is_group", "len", "name", "last_name", descending=[False, True, False, False])
+        .unique("first", keep="first")
+    )
+    authors = pl.concat([authors.join(commonest, on="first", how="anti"), commonest.select(authors.columns)])
+    orcids = with_orcid(wrote).filter(pl.col("is_trusted") | ~pl.col("is_trusted").any().over("orcid"))
+    # A lookup finds any other anchored id through its paper, but cannot tell twins apart that way.
+    other_ids = pl.concat(
+        [
+            wrote.filter(pl.col("row") == pl.col("holder"), pl.col("row") != pl.col("first")).select(
+                "first", id=NAME_ID
+            ),
+            wrote.filter(pl.col("twin") > 0)
+            .select("first", "src", id=ANCHORED_ID)
+            .filter(pl.col("id") != pl.col("src"))
+            .drop("src"),
+        ]
+    )
+    for name, rows, column in (
+        ("forenames", wrote, "forenames"),
+        ("spellings", varied, "name"),
+        ("orcids", orcids, "orcid"),
+        ("other_ids", other_ids, "id"),
+    ):
+        values = rows.select("first", pl.col(column).alias(name)).drop_nulls().unique().sort(name)
+        authors = authors.join(values.group_by("first").agg(name), on="first", how="left")
+    return authors.with_columns(
+        pl.col("forenames", "orcids", "other_ids").fill_null([]), pl.col("spellings").fill_null(pl.concat_list("name"))
+    )

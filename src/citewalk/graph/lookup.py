@@ -12,7 +12,9 @@ import polars as pl
 from citewalk.errors import AmbiguousNameError, Candidate, UnknownNameError
 from citewalk.graph.author_names import AuthorNames
 from citewalk.graph.folding import fold
+from citewalk.graph.identity.bylines import Address
 from citewalk.graph.snapshot import UNDATED, Snapshot
+from citewalk.ingest.identifiers import orcid_in
 
 _SHOWN = 8
 _LONGEST_NAME = 1_000
@@ -42,6 +44,8 @@ class Lookup:
         if not rows:
             candidates = self._candidates(node_type, self._nearest(node_type, typed))
             remedy = f"did you mean {_listed(candidates)}?" if candidates else _HINTS[node_type]
+            if node_type == "authors" and orcid_in(typed):
+                remedy = "no loaded paper prints this ORCID, so give the name, or run `citewalk fetch author` with it"
             raise UnknownNameError(f"no {noun} matches {typed!r}; {remedy}", candidates)
         if must_be_linked:
             linked = self.snapshot.linked[self.snapshot.span(node_type)]
@@ -52,7 +56,8 @@ class Lookup:
                 raise UnknownNameError(f"the {noun} {typed!r} has no links{when}, so no walk can start there{remedy}")
         if len(rows) > 1:
             candidates = self._candidates(node_type, self._most_published_first(node_type, rows))
-            raise AmbiguousNameError(f"{typed!r} may be {_listed(candidates)}; give one by its id", candidates)
+            more = f", or see more of each with `citewalk authors {typed!r}`" if node_type == "authors" else ""
+            raise AmbiguousNameError(f"{typed!r} may be {_listed(candidates)}; give one by its id{more}", candidates)
         return rows[0]
 
     def matches(self, node_type: str, typed: str) -> list[int]:
@@ -60,10 +65,15 @@ class Lookup:
         readings = self._readings(node_type, typed.strip()) if len(typed.strip()) <= _LONGEST_NAME else ()
         return list(dict.fromkeys(next(filter(None, readings), [])))
 
+    def namesakes(self, typed: str) -> list[int]:
+        """The rows of the authors that the name may mean, or else of all who have it as their surname."""
+        rows = self.matches("authors", typed) or self._author_names.with_surname(typed[:_LONGEST_NAME])
+        return rows or [self.row_of("authors", typed)]
+
     def type_of(self, typed: str) -> str:
         """Whether a name is a gene's, an author's or a paper's. For an unknown name, what it looks like."""
         found = next((kind for kind in ("genes", "authors", "papers") if self.matches(kind, typed)), None)
-        if found or not re.fullmatch(r"\s*(?i:PMID:? )?\S*\d\S*\s*", typed):
+        if found or orcid_in(typed) or not re.fullmatch(r"\s*(?i:PMID:? )?\S*\d\S*\s*", typed):
             return found or "authors"
         return "papers" if re.match(r"\s*(\d|PMID|PMC\d{2}|DOI\W|HTTP)", typed.upper()) else "genes"
 
@@ -82,7 +92,13 @@ class Lookup:
         if ":" in typed:
             yield with_id(typed) or with_id(upper)
         if node_type == "authors":
-            yield from self._author_names.readings(typed)
+            if address := Address.of(typed):
+                yield with_id(f"{address.key}{address.twin}") if address.paper is None else []
+                yield named("other_ids", upper) or self._holders(address)
+            elif orcid := orcid_in(typed):
+                yield named("orcids", orcid)
+            else:
+                yield from self._author_names.readings(typed)
         elif node_type == "genes":
             yield with_id(f"SGD:{upper}") or named("symbol", upper)
             yield named("systematic_name", upper)
@@ -94,6 +110,17 @@ class Lookup:
             yield with_id(f"PMID:{bare}") or named("pmcid", bare) + named("doi", bare)
         else:
             yield named("name", upper) or named("alt_ids", upper)
+
+    def _holders(self, address: Address) -> list[int]:
+        """Who has the authorship that an id was anchored on. Its paper may have got another id since."""
+        papers = self.matches("papers", address.paper) if address.paper else []
+        if not papers:
+            return []
+        anchored = address.anchored_on(self._ids("papers")[papers[0]])
+        wrote, ids = self.snapshot.relations["wrote"], self._ids("authors")
+        namesakes = [row for row in self._author_names.printed_as(address.name) if papers[0] in wrote.targets_of(row)]
+        exact = [row for row in namesakes if ids[row] == anchored]
+        return exact or self._index("authors", "other_ids").get(anchored.upper()) or ([] if address.twin else namesakes)
 
     def _make_index(self, node_type: str, column: str) -> dict[str, list[int]]:
         names = self.snapshot.nodes[node_type].select(name=pl.concat_list(column)).with_row_index().explode("name")
@@ -107,9 +134,9 @@ class Lookup:
         return AuthorNames(self.snapshot.nodes["authors"], self.snapshot.degrees("wrote"))
 
     def _nearest(self, node_type: str, typed: str) -> list[int]:
-        if node_type == "papers":
+        if node_type == "papers" or (node_type == "authors" and orcid_in(typed)):
             return []
-        if node_type == "authors" and (rows := self._author_names.same_surname(typed)):
+        if node_type == "authors" and (rows := self._author_names.same_surname(_name_in(typed))):
             return self._most_published_first(node_type, rows)
         from rapidfuzz import fuzz, process  # only a failed lookup pays for this import
 
@@ -143,11 +170,17 @@ class Lookup:
             if node_type == "authors":
                 years = self._years_of_papers(row)
                 dated = [year for year in years if year != UNDATED]
+                details.append(max(node["forenames"] or [""], key=len))
                 details.append(f"{len(years)} paper{'' if len(years) == 1 else 's'}")
                 details.append("-".join(map(str, dict.fromkeys(dated[:1] + dated[-1:]))))
             name = node.get("symbol") or node.get("name") or node["id"]
             candidates.append(Candidate(node["id"], name, ", ".join(filter(None, details))))
         return candidates
+
+
+def _name_in(typed: str) -> str:
+    address = Address.of(typed)
+    return address.name if address else typed
 
 
 def _listed(candidates: list[Candidate]) -> str:

@@ -65,7 +65,16 @@ Kind = NodeKind | EdgeKind
 AUTHOR = NodeKind(
     "authors",
     "Author",
-    {"name": TEXT, "last_name": TEXT, "initials": TEXT, "forenames": TEXTS, "is_group": FLAG},
+    {
+        "name": TEXT,
+        "last_name": TEXT,
+        "initials": TEXT,
+        "forenames": TEXTS,
+        "is_group": FLAG,
+        "spellings": TEXTS,
+        "orcids": TEXTS,
+        "other_ids": TEXTS,
+    },
 )
 PAPER = NodeKind(
     "papers",

@@ -15,10 +15,10 @@ from citewalk.graph.stores.base import Store
 from citewalk.graph.stores.files import locked, publish
 from citewalk.progress import Progress
 
-_VERSION = 3
+_VERSION = 4
 _ATTEMPTS = 3
 _NODE_COLUMNS = {
-    schema.AUTHOR: ("id", "name", "last_name", "initials", "forenames"),
+    schema.AUTHOR: ("id", "name", "last_name", "initials", "forenames", "spellings", "orcids", "other_ids"),
     schema.PAPER: ("id", "pmid", "pmcid", "doi", "year", "retracted", "retracted_year"),
     schema.GENE: ("id", "symbol", "systematic_name", "aliases", "secondary_ids", "description"),
     schema.TERM: ("id", "name", "alt_ids"),

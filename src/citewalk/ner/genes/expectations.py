@@ -43,7 +43,8 @@ class _View(NamedTuple):
 
 
 class _Query(NamedTuple):
-    authors: tuple[int, ...]
+    authors: tuple[tuple[int, ...], ...]
+    """For each name on the byline, whoever it may be."""
     genes: tuple[int, ...]
     hidden_papers: tuple[int, ...]
 
@@ -101,10 +102,9 @@ class Expectations:
 
     def _plan(self, document: Document, genes: Collection[int]) -> tuple[_View, _Query]:
         papers, hidden = self._papers(document)
-        if document.authors:
-            authors = {row for name in document.authors for row in self._rows_named("authors", name)}
-        else:
-            authors = {row for paper in papers for row in self._byline(paper)}
+        authors: set[tuple[int, ...]] = {(row,) for paper in papers for row in self._byline(paper)}
+        if not authors:
+            authors = {tuple(rows) for name in document.authors if (rows := self._rows_named("authors", name))}
         years = [*(self._years[paper] for paper in papers), document.year]
         before = next((year for year in years if year is not None), None) if self.hide_later else None
         view = _View(before, papers if self._leaks and before is not None else ())
@@ -171,10 +171,14 @@ def _gene_links(snapshot: Snapshot, papers: Sequence[int]) -> Edges:
 def _start(snapshot: Snapshot, query: _Query, hidden: Edges) -> dict[int, float]:
     """Weights by node. A gene that only hidden links lead to is left out, or its score would betray them."""
     first_gene, hidden_ends = snapshot.span("genes").start, hidden[:, 1].tolist()
-    authors = [author for author in query.authors if snapshot.linked[author]]
+    bylines = [linked for namesakes in query.authors if (linked := [row for row in namesakes if snapshot.linked[row]])]
     genes = [
         first_gene + gene
         for gene in query.genes
         if snapshot.papers_of_genes[gene] > hidden_ends.count(first_gene + gene)
     ]
-    return {node: 1 / len(nodes) for nodes in (authors, genes) for node in nodes}
+    weights = defaultdict(float, {gene: 1 / len(genes) for gene in genes})
+    for namesakes in bylines:  # they share one name's weight, or forty of `Wang Y` would drown the other authors
+        for author in namesakes:
+            weights[author] += 1 / (len(bylines) * len(namesakes))
+    return weights

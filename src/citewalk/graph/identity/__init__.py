@@ -1,0 +1,1 @@
+"""Which authorships are one person: the evidence, the rules that weigh it, and users' corrections."""

@@ -1,0 +1,154 @@
+"""Users' merges and splits, laid over what the evidence gave."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+import polars as pl
+
+from citewalk.errors import abridged
+from citewalk.graph.folding import fold
+from citewalk.graph.identity.bylines import ANCHORED_ID, NAME_ID, Address
+
+_Faults = dict[str, list[str]]
+
+
+class _Order(NamedTuple):
+    action: str
+    row: int
+    label: str
+    said: str
+
+
+def corrected(
+    rows: pl.DataFrame, firsts: pl.Series, corrections: pl.DataFrame, paper_ids: pl.DataFrame
+) -> tuple[pl.Series, list[str]]:
+    """Each row's first row after the corrections, and a sentence for each reason why some were not applied."""
+    if corrections.is_empty():
+        return firsts, []
+    faults: _Faults = defaultdict(list)
+    orders = _orders(rows, corrections, paper_ids, faults)
+    orders = _without_contradictions(orders, firsts, faults)
+    orders = _with_named_authors(orders, rows, firsts, faults)
+    moved = {row: first for team in _teams(orders, rows, firsts, faults) for first in [min(team)] for row in team}
+    notes = [f"corrections: {fault}: {abridged(list(dict.fromkeys(said)))}" for fault, said in faults.items()]
+    return (firsts.clone().scatter(list(moved), list(moved.values())) if moved else firsts), notes
+
+
+def _orders(rows: pl.DataFrame, corrections: pl.DataFrame, paper_ids: pl.DataFrame, faults: _Faults) -> list[_Order]:
+    located = (
+        corrections.select("action", "paper", "name", "person", alias=pl.col("paper").str.to_uppercase())
+        .unique()
+        .join(paper_ids, on="alias", how="left")
+        .sort("paper", "name", "action", "person")
+    )
+    printed: dict[tuple[str, str], set[int]] = defaultdict(set)
+    cited = rows.filter(pl.col("dst").is_in(located["node"].implode()))
+    for row, paper, name, twin, last_name, forenames in cited.select(
+        "row", "dst", "name", "twin", "last_name", pl.col("forenames").fill_null(pl.col("initials")).fill_null("")
+    ).iter_rows():
+        for spelling in (name, f"{name}#{twin or 1}", last_name + forenames, forenames + last_name):
+            printed[paper, _squeezed(spelling)].add(row)
+    orders = []
+    for action, typed, name, person, _, paper in located.iter_rows():
+        said, found = f"{action} {name!r} on {typed}", printed.get((paper, _squeezed(name)), set())
+        if paper is None:
+            faults["these wait for papers that are not in the graph"].append(said)
+        elif not found:
+            faults["not applied, as the paper prints no such name (`citewalk authors --papers` has it)"].append(said)
+        elif len(found) > 1:
+            faults["not applied, as the paper prints the name twice (add #1 or #2 to it)"].append(said)
+        else:
+            orders.append(_Order(action, min(found), " ".join(person.casefold().split()), said))
+    return orders
+
+
+def _squeezed(name: str) -> str:
+    return re.sub("[^a-z0-9#]", "", fold(name))
+
+
+def _without_contradictions(orders: list[_Order], firsts: pl.Series, faults: _Faults) -> list[_Order]:
+    def subjects(order: _Order) -> list[tuple[str, int]]:
+        return [("authorship", order.row), *([("author", firsts[order.row])] if order.action == "merge" else [])]
+
+    labels = defaultdict(set)
+    for order in orders:
+        for subject in subjects(order):
+            labels[subject].add(order.label)
+    kept = []
+    for order in orders:
+        if all(len(labels[subject]) == 1 for subject in subjects(order)):
+            kept.append(order)
+        else:
+            fault = (
+                "not applied, as they give one author to two persons (mend them, and load with --replace corrections)"
+            )
+            faults[fault].append(f"{order.said} as {order.label!r}")
+    return kept
+
+
+def _with_named_authors(orders: list[_Order], rows: pl.DataFrame, firsts: pl.Series, faults: _Faults) -> list[_Order]:
+    """A `person` that is an author's id, present or former, is that author, with whoever they are merged into."""
+    keys = [address.key for order in orders if (address := Address.of(order.label))]
+    namesakes = rows.filter(pl.col("key").is_in(keys))
+    row_of = {
+        author.casefold(): row
+        for ids in (namesakes.select(ANCHORED_ID, "row"), namesakes.select(NAME_ID, "holder"))
+        for author, row in ids.iter_rows()
+    }
+    split = {order.row: order.label for order in orders if order.action == "split"}
+    merged = {firsts[order.row]: order.label for order in orders if order.action == "merge"}
+    same: dict[str, str] = {}
+
+    def final(label: str) -> str:
+        while label in same:
+            label = same[label]
+        return label
+
+    implied = []
+    for order in orders:
+        row = row_of.get(order.label)
+        if row is None:
+            if Address.of(order.label):
+                faults["no author has this id, so it counts as a label only"].append(repr(order.label))
+            continue
+        # An id follows its authorship to a person of the user's own. One split off to another id leaves its author.
+        if row in split and split[row] not in row_of:
+            owner = split[row]
+        else:
+            if firsts[row] not in merged:
+                implied.append(_Order("merge", row, order.label, order.said))
+            owner = merged.setdefault(firsts[row], order.label)
+        if final(owner) != final(order.label):
+            same[final(order.label)] = final(owner)
+    return [order._replace(label=final(order.label)) for order in implied + orders]
+
+
+def _teams(orders: list[_Order], rows: pl.DataFrame, firsts: pl.Series, faults: _Faults) -> list[set[int]]:
+    """The rows of each author that the orders make or change."""
+    touched = rows.select("row", "paper", first=firsts).filter(pl.col("first").is_in([firsts[o.row] for o in orders]))
+    paper_of = dict(touched.select("row", "paper").iter_rows())
+    refused: set[_Order] = set()
+    while True:
+        authors: dict[int, set[int]] = defaultdict(set)
+        for row, first in touched.select("row", "first").iter_rows():
+            authors[first].add(row)
+        standing = [order for order in orders if order not in refused]
+        for order in standing:
+            if order.action == "split":
+                authors[firsts[order.row]].discard(order.row)
+        persons: dict[str, dict[int, int]] = defaultdict(dict)  # their row on each paper
+        clashing = []
+        for order in sorted(standing, key=lambda order: order.action):
+            moving = {order.row} if order.action == "split" else authors[firsts[order.row]]
+            person = persons[order.label]
+            if any(person.get(paper_of[row], row) != row for row in moving):
+                clashing.append(order)
+            else:
+                person.update((paper_of[row], row) for row in moving)
+                moving.clear()
+        if not clashing:
+            return [team for team in (*authors.values(), *(set(p.values()) for p in persons.values())) if team]
+        # A refused split stays with its author, which the merges have to reckon with.
+        refused.update(clashing)
+        faults["not applied, as two authors of one paper cannot be one person"] += [order.said for order in clashing]
