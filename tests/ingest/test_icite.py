@@ -38,12 +38,15 @@ def test_a_file_saved_again_gives_the_same(text, any_block_size):
 
 
 @pytest.mark.parametrize(
-    "row", ["5", "5,", "5,x", "5,6,7", "0,5", "-5,6", "5.5,6", "1.2E+07,6", "#REF!,6", '"5,6', "9" * 20 + ",6"]
+    "row",
+    ["5", "5,", "5,x", "5,6,7", "0,5", "-5,6", "5.5,6", "1.2E+07,6", "#REF!,6", '"5,6', '5,"', "x^,1", "9" * 20 + ",6"],
 )
 def test_a_bad_row_names_its_line(row, any_block_size):
     with pytest.raises(FormatError, match="not a pair of PMIDs") as error:
         read(f"{CLEAN}{row}\n7,8\n")
     assert error.value.line == 5
+    with pytest.raises(FormatError, match="not a pair of PMIDs"):
+        read(f"citing,referenced\n{row}\n")
 
 
 def test_a_selection_applies_to_both_ends_and_lifts_the_limit(any_block_size, monkeypatch):

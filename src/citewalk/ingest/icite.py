@@ -9,9 +9,9 @@ import polars as pl
 
 from citewalk.ingest.headed import Header, Row, find_header, plain
 from citewalk.ingest.identifiers import typed_ids
-from citewalk.ingest.reading import NOT_LINKED
 from citewalk.ingest.records import EVERYTHING, Batch, Citation, FormatError, Selection, Skip
 from citewalk.ingest.rows import split_row
+from citewalk.ingest.selection import NOT_LINKED
 from citewalk.ingest.text import text_blocks
 
 MOST_ROWS = 20_000_000
@@ -64,15 +64,15 @@ def _clean_rows(block: str, header: Header) -> pl.DataFrame | None:
     """The block's citations, if each of its lines is plainly one."""
     schema = {key if key in _SCHEMA else str(at): _SCHEMA.get(key, pl.String) for at, key in enumerate(header.keys)}
     try:
-        table = pl.read_csv(block.encode(), has_header=False, separator=header.separator, schema=schema)
+        # With quoting on, a lone quote makes Polars panic.
+        table = pl.read_csv(
+            block.encode(), has_header=False, separator=header.separator, schema=schema, quote_char=None
+        )
     except pl.exceptions.PolarsError:
         return None
     rows = table.select(Citation._fields)
-    return (
-        rows
-        if rows.select(pl.all_horizontal(pl.all().is_between(1, _LARGEST_PMID).fill_null(False)).all()).item()
-        else None
-    )
+    pairs = rows.filter(pl.all().is_between(1, _LARGEST_PMID))
+    return pairs if pairs.height == block.count("\n") + (not block.endswith("\n")) else None
 
 
 def _checked_rows(block: str, first_line: int, header: Header) -> Iterator[list[int]]:
@@ -89,6 +89,6 @@ def _checked_rows(block: str, first_line: int, header: Header) -> Iterator[list[
             continue
         pmids = [typed_ids(cell).get("PMID") for cell in pair]
         if not all(pmids) or any(cells[len(header.keys) :]):
-            remedy = "mend the row, or download the file again if it was cut off"
+            remedy = "write them as plain whole numbers, or download the file again if it was cut off"
             raise FormatError(number, f"the row {line[:60]!r} is not a pair of PMIDs; {remedy}")
         yield [int(pmid) for pmid in pmids if pmid]
