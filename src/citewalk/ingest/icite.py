@@ -71,7 +71,7 @@ def _clean_rows(block: str, header: Header) -> pl.DataFrame | None:
     except pl.exceptions.PolarsError:
         return None
     rows = table.select(Citation._fields)
-    pairs = rows.filter(pl.all().is_between(1, _LARGEST_PMID))
+    pairs = rows.filter(pl.all_horizontal(pl.all().is_between(1, _LARGEST_PMID)))
     return pairs if pairs.height == block.count("\n") + (not block.endswith("\n")) else None
 
 
