@@ -1,7 +1,7 @@
 """Users' merges and splits, laid over what the evidence gave."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import polars as pl
@@ -30,6 +30,7 @@ def corrected(
     orders = _orders(rows, corrections, paper_ids, faults)
     orders = _without_contradictions(orders, firsts, faults)
     orders = _with_named_authors(orders, rows, firsts, faults)
+    _note_lone_merges(orders, firsts, faults)
     moved = {row: first for team in _teams(orders, rows, firsts, faults) for first in [min(team)] for row in team}
     notes = [f"corrections: {fault}: {abridged(list(dict.fromkeys(said)))}" for fault, said in faults.items()]
     return (firsts.clone().scatter(list(moved), list(moved.values())) if moved else firsts), notes
@@ -112,6 +113,11 @@ def _with_named_authors(orders: list[_Order], rows: pl.DataFrame, firsts: pl.Ser
             if Address.of(order.label):
                 faults["no author has this id, so it counts as a label only"].append(repr(order.label))
             continue
+        if order.action == "split" and firsts[row] == firsts[order.row] and row not in split.keys() - {order.row}:
+            faults["these split a paper off to the author who has it (give another person)"].append(order.said)
+        elif row in split:
+            meant = "its new author" if split[row] not in row_of else "the author that it leaves"
+            faults[f"the first paper of this id is split off, so the id was read as {meant}"].append(repr(order.label))
         # An id follows its authorship to a person of the user's own. One split off to another id leaves its author.
         if row in split and split[row] not in row_of:
             owner = split[row]
@@ -122,6 +128,17 @@ def _with_named_authors(orders: list[_Order], rows: pl.DataFrame, firsts: pl.Ser
         if final(owner) != final(order.label):
             same[final(order.label)] = final(owner)
     return [order._replace(label=final(order.label)) for order in implied + orders]
+
+
+def _note_lone_merges(orders: list[_Order], firsts: pl.Series, faults: _Faults) -> None:
+    """A `person` that is a name looks like that author, but is a label like any other."""
+    uses = Counter(order.label for order in orders)
+    losing = {firsts[order.row] for order in orders if order.action == "split"}
+    for order in orders:
+        if uses[order.label] == 1 and firsts[order.row] not in losing and not Address.of(order.label):
+            faults["these join nobody (give another row the same person, or an author's id as person)"].append(
+                order.said
+            )
 
 
 def _teams(orders: list[_Order], rows: pl.DataFrame, firsts: pl.Series, faults: _Faults) -> list[set[int]]:
