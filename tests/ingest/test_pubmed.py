@@ -60,6 +60,63 @@ def test_references_come_from_every_list_and_lend_no_ids(paper):
     assert (found["id"], found["doi"], found["pmcid"], found["journal"]) == ("PMID:7", None, None, "Invented")
 
 
+def test_a_reference_keeps_every_id_and_those_without_are_counted(paper):
+    given = {"doi": " https://doi.org/10.1/X ", "pii": "S1", "pmcid": "pmc55", "pubmed": " 2 "}
+    ids = "".join(f'<ArticleId IdType="{kind}">{value}</ArticleId>' for kind, value in given.items())
+    full = f"<Reference><Citation>Foam</Citation><ArticleIdList>{ids}</ArticleIdList></Reference>"
+    bare = "<Reference><Citation>Foam</Citation></Reference>" + reference("NOT_FOUND") + reference("S1", "pii")
+    found = paper(data=f"<ReferenceList>{full}{bare}{full}</ReferenceList>")
+    assert found["references"] == [{"pmid": 2, "pmcid": "PMC55", "doi": "10.1/X"}]
+    assert found["references_without_id"] == 3
+
+
+def comments(*links):
+    inside = "".join(
+        f'<CommentsCorrections RefType="{kind}"><RefSource>{cited}</RefSource><PMID>{pmid}</PMID></CommentsCorrections>'
+        for kind, cited, pmid in links
+    )
+    return f"<CommentsCorrectionsList>{inside}</CommentsCorrectionsList>"
+
+
+@pytest.mark.parametrize(
+    ("source", "year"),
+    [
+        ("Ode A, Bay C. J Foam. 2004 Dec-2005 Jan;1999(2):2001", 2004),
+        ("J Foam (1985). 2004;3:1", 2004),
+        ("Foam 2000. 2004 Jun 3. doi: 10.1/foam.2003", 2004),
+        ("Foam 2004 May;1999:12", 2004),
+        ("J Foam. In press", 2010),
+    ],
+)
+def test_a_retraction_takes_the_year_of_its_earliest_notice(paper, source, year):
+    found = paper(after=comments(("RetractionIn", "J Foam. 2010;1:1", 8), ("RetractionIn", source, 9)))
+    assert (found["retracted"], found["retracted_year"], found["references"]) == (True, year, [])
+
+
+def test_only_retractions_retract(paper):
+    others = ("CommentIn", "ErratumIn", "ExpressionOfConcernIn", "PartialRetractionIn", "PartialRetractionOf")
+    links = [(kind, "J Foam. 2010;1:1", 8) for kind in others]
+    found = paper(after=comments(*links, ("RetractionOf", "", 3), ("RetractionOf", "Foam. doi: 10.1/x.", "")))
+    assert (found["retracted"], found["retracted_year"], found["references"]) == (False, None, [])
+    assert [(ids["pmid"], ids["doi"]) for ids in found["retracts"]] == [(3, None), (None, "10.1/x")]
+    kinds = "<PublicationTypeList><PublicationType>Retracted Publication</PublicationType></PublicationTypeList>"
+    assert paper(inside=kinds)["retracted"]
+
+
+def test_a_book_has_no_journal_and_its_editors_are_no_authors(read):
+    lists = [
+        f'<AuthorList Type="{kind}">{author(name)}</AuthorList>'
+        for kind, name in (("editors", "Ed A"), ("authors", "Ode A"))
+    ]
+    book = f"<Book><BookTitle>Foam</BookTitle><PubDate><Year>1993</Year></PubDate>{''.join(lists)}</Book>"
+    document = f"<BookDocument><PMID>5</PMID>{book}<ReferenceList>{reference(2)}</ReferenceList></BookDocument>"
+    (found,), _ = read(
+        f"<PubmedBookArticleSet><PubmedBookArticle>{document}</PubmedBookArticle></PubmedBookArticleSet>", "papers"
+    )
+    assert (found["id"], found["title"], found["year"], found["journal"]) == ("PMID:5", "Foam", 1993, None)
+    assert ([one["last_name"] for one in found["authors"]], found["references"][0]["pmid"]) == (["Ode"], 2)
+
+
 def test_deletions_take_the_date_of_their_file(read):
     rows, _ = read(pubmed(article(1, revised=2020), deletion(5, 6)), "deletions")
     assert [(row["id"], row["issued"]) for row in rows] == [("PMID:5", 20200102), ("PMID:6", 20200102)]
@@ -78,6 +135,14 @@ def test_entities_do_not_pull_in_files(read, tmp_path):
     assert "classified" not in rows[0]["title"]
 
 
+@pytest.mark.parametrize("doctype", ['SYSTEM "{}"', '[<!ENTITY % more SYSTEM "{}"> %more;]'])
+def test_a_dtd_is_not_read(read, tmp_path, doctype):
+    dtd = tmp_path / "pubmed.dtd"
+    dtd.write_text("<!this would stop a parser")
+    text = pubmed(article(1)).replace("?>", f"?><!DOCTYPE PubmedArticleSet {doctype.format(dtd.as_uri())}>")
+    assert len(read(text, "papers")[0]) == 1
+
+
 def test_known_values_in_real_records(read, shared_data):
     folder = shared_data / "formats" / "pubmed-xml"
     rows, _ = read(folder / "rare-cases-pubmed21n1298.xml.gz", "papers")
@@ -86,6 +151,11 @@ def test_known_values_in_real_records(read, shared_data):
     assert [row["version"] for row in rows if row["pmid"] == 30271887] == [1, 2, 3, 4]
     assert by_pmid[34092911]["year"] == by_pmid[33667200]["year"] == 2021
     assert sum(any(byline["is_group"] for byline in row["authors"]) for row in rows) == 6
+    retracted = {row["pmid"]: row["retracted_year"] for row in rows if row["retracted"]}
+    assert retracted == {27602157: 2021, 31031480: 2020, 32743968: 2021, 33104149: 2021}
+    assert [ids["pmid"] for ids in by_pmid[34093767]["retracts"]] == [27602157]
+    nested = by_pmid[32488523], by_pmid[33511793]
+    assert [len(row["references"]) + row["references_without_id"] for row in nested] == [135, 155]
     assert sum(bool(row["references"]) for row in read(folder / "pubmedsample18n0001.xml.gz", "papers")[0]) == 19
     (book,), _ = read(folder / "efetch-33054145.xml", "papers")
     assert (book["year"], book["journal"], book["title"][:17]) == (2012, None, "FAQ: If the Yeast")

@@ -29,6 +29,10 @@ class Hashed:
 
     def record(self) -> SourceFile:
         """While it is open. What is left of it is read now."""
+        if self._file.is_sheet:
+            book = self._file.path if self._file.path.is_file() else self._file.path.parent
+            with book.open("rb") as raw:
+                return SourceFile(book.name, hashlib.file_digest(raw, "sha256").hexdigest(), book.stat().st_size)
         while self._tap.read(HEAD_BYTES):
             pass
         return SourceFile(self._file.path.name, self._tap.digest.hexdigest(), self._file.size)
@@ -60,8 +64,8 @@ def check_file(file: File) -> None:
 
 
 def check_archives(files: Iterable[File]) -> None:
-    """The same for the archives that hold these files."""
-    folders = {file.path.parent for file in files}
+    """The same for the archives and workbooks that hold these files."""
+    folders = {file.path if file.is_sheet else file.path.parent for file in files}
     for archive in sorted(filter(Path.is_file, folders.union(*(folder.parents for folder in folders)))):
         if _companion_of(archive).is_file():
             with listed(_companion_of(archive)) as listing:

@@ -1,6 +1,6 @@
 """Read files, folders and archives into tables, all or nothing."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -10,10 +10,12 @@ from typing import BinaryIO
 from citewalk.errors import InputFileError, abridged
 from citewalk.ingest.checksums import COMPANION, check_archives, check_file
 from citewalk.ingest.formats import Format
+from citewalk.ingest.parallel import read_all
 from citewalk.ingest.reader import Report, format_of, read_file
-from citewalk.ingest.reading import Gathering, Reading, Skipped, ignored_notes, selection_of
+from citewalk.ingest.reading import Gathering, Reading, Skipped, ignored_notes
 from citewalk.ingest.records import FormatError
 from citewalk.ingest.refusals import KNOWN, why_unknown
+from citewalk.ingest.selection import selection_of
 from citewalk.ingest.sources import STANDARD_INPUT, File, listed
 from citewalk.progress import Progress, no_progress
 
@@ -21,7 +23,7 @@ __all__ = ["Reading", "Skipped", "ignored_notes", "opened", "read_files"]
 
 _USERS_TABLES = ("gene-table", "link-table", "corrections")
 _ILLUSTRATIONS = (".pdf", ".jpg", ".gif")
-_SHARE_OF_CHECKING = 0.05
+_SHARE_OF_CHECKING = 0.02
 
 
 def read_files(
@@ -35,11 +37,10 @@ def read_files(
     `wanted_pmids` is given what all other files hold, before any literature is read.
     """
     paths = _without_companions(list(paths))
-    run = _Run(Gathering(selection_of(taxa)), _Meter(paths, progress), literature_waits=wanted_pmids is not None)
+    run = _Run(Gathering(selection_of(taxa)), _Meter(paths, progress), selects_papers=wanted_pmids is not None)
     for path in paths:
         run.read(path)
-    if wanted_pmids:
-        run.read_literature(wanted_pmids(run.gathering.flushed()))
+    run.read_literature(wanted_pmids(run.gathering.flushed()) if wanted_pmids else None)
     return run.gathering.flushed()
 
 
@@ -102,44 +103,55 @@ def _bytes_in(path: Path) -> int:
 
 
 class _Run:
-    def __init__(self, gathering: Gathering, meter: _Meter, literature_waits: bool) -> None:
-        self.gathering, self._meter, self._literature_waits = gathering, meter, literature_waits
-        self._waiting: dict[Path, dict[Path, Report]] = {}
+    """Literature comes last: it takes longest, may be shared among cores, and may depend on the other files."""
+
+    def __init__(self, gathering: Gathering, meter: _Meter, selects_papers: bool) -> None:
+        self.gathering, self._meter, self._selects_papers = gathering, meter, selects_papers
+        self._on_disk: list[tuple[File, Report]] = []
+        self._in_archives: dict[Path, dict[Path, Report]] = defaultdict(dict)
+        self._ignored = gathering.reading.ignored_files
 
     def read(self, path: Path) -> None:
-        ignored = self.gathering.reading.ignored_files
+        """All but the literature that can wait."""
         with listed(path) as listing:
             check_archives(listing.files)
             files = [file for file in listing.files if file.path.suffix != COMPANION]
-            packages, earlier, total = _article_packages(files), len(ignored), sum(file.size for file in files) or 1
-
-            def choose(file: File, report: Report, head: str) -> Format | None:
-                form = format_of(head)
-                if form is None and not listing.is_folder:
-                    raise FormatError(1, why_unknown(head))
-                if form is None or (form.source in _USERS_TABLES and file.path.parent in packages):
-                    ignored.append(file.path)
-                    causes[:] = [f"{file.path.name}: {why_unknown(head)}"] if len(files) == 1 else [KNOWN]
-                    report(1.0)
-                elif form.is_literature and self._literature_waits:
-                    self._waiting.setdefault(path, {})[file.path] = report
-                    report(_SHARE_OF_CHECKING)
-                else:
-                    return form
-                return None
-
-            causes = [KNOWN]
+            packages, earlier = _article_packages(files), len(self._ignored)
+            total, is_alone = sum(file.size for file in files) or 1, len(files) == 1 and not path.is_dir()
             for file in files:
                 check_file(file)
                 report = self._meter.part(path, file.size / total)
-                read_file(file, partial(choose, file, report), self.gathering, report)
-        if len(ignored) - earlier == len(files):
+                choose = partial(self._choose, path, file, report, is_alone, file.path.parent in packages)
+                read_file(file, choose, self.gathering, report)
+        if len(self._ignored) - earlier == len(files):
             what = "folder" if path.is_dir() else "archive or workbook"
-            raise InputFileError(path, None, f"this {what} holds no file of a known format; {causes[0]}")
+            raise InputFileError(path, None, f"this {what} holds no file of a known format; {KNOWN}")
 
-    def read_literature(self, pmids: frozenset[int]) -> None:
+    def _choose(
+        self, path: Path, file: File, report: Report, is_alone: bool, is_supplement: bool, head: str
+    ) -> Format | None:
+        """The format to read a file in now, if any."""
+        form = format_of(head)
+        if form is None and is_alone:
+            raise FormatError(1, why_unknown(head))
+        if form is None or (is_supplement and form.source in _USERS_TABLES):
+            self._ignored.append(file.path)
+            report(1.0)
+            return None
+        if form.is_literature and file.path.is_file():
+            self._on_disk.append((file, report))
+        elif form.is_literature and self._selects_papers:
+            self._in_archives[path][file.path] = report
+        else:
+            return form
+        report(_SHARE_OF_CHECKING)
+        return None
+
+    def read_literature(self, pmids: frozenset[int] | None) -> None:
         self.gathering.selection = self.gathering.selection._replace(pmids=pmids)
-        for path, reports in self._waiting.items():
+        for reading in read_all(self._on_disk, self.gathering.selection):
+            self.gathering.absorb(reading)
+        for path, reports in self._in_archives.items():
             with listed(path) as listing:
                 for file in listing.files:
                     if file.path in reports:

@@ -12,6 +12,19 @@ from citewalk.ingest.records import FormatError
 __all__ = ["ABSENT", "Element", "children_of", "elements", "raw_text", "root_tag", "text_of"]
 
 ABSENT = etree.Element("absent")
+LONGEST_RECORD_BYTES = 64 << 20
+_BLOCK_BYTES = 1 << 14  # so that a record's tree is still in the processor's cache when it is read
+# libxml2 enforces these limits, in words of its own.
+_CAUSES = {
+    "Excessive depth": "elements are nested deeper than the limit of 256 levels; mend or remove the record",
+    "(?i)entity (amplification|nesting|reference loop)": (
+        "its XML entities expand past the limit of 5 times the file's size; remove their declarations"
+    ),
+    "(?i)huge |too (long|big)|limit exceeded": "one name or text is over the limit of 10 MB; shorten or remove it",
+    "Extra content|declaration allowed only": (
+        "there is text outside the XML document; if several downloads were joined, give them as separate files"
+    ),
+}
 _LINE_BREAK = re.compile(r"[ \t]*[\r\n][ \t\r\n]*")
 _ROOT = re.compile(
     r"(?:\s|<\?.*?\?>|<!--.*?-->|<![^>]*>|%[\w.-]+;|\]\s*>)*+<(?:[\w.-]+:)?([A-Za-z][\w.-]*)[\s/>]", re.S
@@ -26,23 +39,48 @@ def root_tag(head: str) -> str | None:
 
 def elements(stream: BinaryIO, tags: Sequence[str]) -> Iterator[Element]:
     """Each element with one of the tags. It is freed when the next is asked for, so memory stays flat."""
-    events = etree.iterparse(
-        stream, tag=tags, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+    parser = etree.XMLPullParser(
+        tag=tags, resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
     )
-    try:
-        for _, element in events:
+    since_record, line = 0, 1
+    while True:
+        block = stream.read(_BLOCK_BYTES)
+        _feed(parser, block)
+        since_record += len(block)
+        for _, element in parser.read_events():
+            since_record, line = 0, element.sourceline or line
             yield element
-            element.clear()
-            while (earlier := element.getprevious()) is not None and (root := element.getparent()) is not None:
-                root.remove(earlier)
+            _free(element)
+        if not block:
+            return
+        if since_record > LONGEST_RECORD_BYTES:
+            limit = f"the limit of {LONGEST_RECORD_BYTES >> 20} MB"
+            raise FormatError(line, f"the next record, with what precedes it, is over {limit}; shorten or remove it")
+
+
+def _feed(parser: etree.XMLParser, block: bytes) -> None:
+    try:
+        parser.feed(block)
+        if not block:
+            parser.close()
     except etree.XMLSyntaxError as error:
-        cause = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()
-        raise FormatError(error.lineno, f"the XML is broken ({cause}); download the file again") from None
+        words = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()
+        known = (cause for pattern, cause in _CAUSES.items() if re.search(pattern, words))
+        raise FormatError(error.lineno, next(known, f"the XML is broken ({words}); download the file again")) from None
+
+
+def _free(record: Element) -> None:
+    """With all before it, such as the envelopes of earlier records."""
+    record.clear()
+    while (parent := record.getparent()) is not None:
+        while (earlier := record.getprevious()) is not None:
+            parent.remove(earlier)
+        record = parent
 
 
 def children_of(parent: Element | None) -> dict[object, Element]:
     """Children by tag. One pass is much faster than a `find` for each, and never looks deeper."""
-    return {} if parent is None else {child.tag: child for child in parent}
+    return {} if parent is None else {child.tag: child for child in parent[:]}
 
 
 def raw_text(element: Element) -> str:
@@ -54,5 +92,7 @@ def text_of(element: Element | None) -> str | None:
     """The text on one line, trimmed."""
     if element is None:
         return None
-    text = raw_text(element)
+    text = raw_text(element) if len(element) else element.text
+    if not text:
+        return None
     return (_LINE_BREAK.sub(" ", text) if "\n" in text else text).strip() or None

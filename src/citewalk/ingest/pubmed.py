@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from citewalk.ingest.identifiers import NUMBER, as_ids, initials_of, orcid_in, paper_ids, year_in
+from citewalk.ingest.identifiers import NUMBER, initials_of, orcid_in, paper_ids, year_in
 from citewalk.ingest.markup import ABSENT, Element, children_of, elements, text_of
-from citewalk.ingest.records import EVERYTHING, Byline, Deletion, FormatError, Ids, Paper, Selection, Skip
+from citewalk.ingest.pubmed_links import NO_IDS, identified, links_of, own_ids
+from citewalk.ingest.records import EVERYTHING, Byline, Deletion, FormatError, Paper, Selection, Skip
+from citewalk.ingest.selection import NOT_LINKED
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle", "DeleteCitation")
+_Children = dict[object, Element]
 
 
 def recognises(head: str) -> bool:
@@ -18,14 +21,13 @@ def recognises(head: str) -> bool:
 def read(stream: BinaryIO, head: str, selection: Selection = EVERYTHING) -> Iterator[Paper | Deletion | Skip]:
     newest = 0
     deleted: list[tuple[int, int]] = []
-    for element in elements(stream, _RECORDS):
-        if element.tag == "DeleteCitation":
-            deleted += [_pmid_and_version(pmid) for pmid in element.iterchildren("PMID")]
-        elif paper := _paper(element):
-            newest = max(newest, paper.revised or 0)
-            yield paper
+    for record in elements(stream, _RECORDS):
+        if record.tag == "DeleteCitation":
+            deleted += [_pmid_and_version(pmid) for pmid in record.iterchildren("PMID")]
         else:
-            yield Skip("papers", "the record has no PMID", element.sourceline)
+            item, revised = _record(record, selection)
+            newest = max(newest, revised or 0)
+            yield item
     # Deletions carry no date, but an update file is as recent as its newest record.
     for pmid, version in deleted:
         yield Deletion(f"PMID:{pmid}", version, newest or None)
@@ -41,41 +43,50 @@ def _pmid_and_version(element: Element) -> tuple[int, int]:
     return _number(text_of(element), "PMID", element), _number(element.get("Version", "1"), "version", element)
 
 
-def _paper(record: Element) -> Paper | None:
-    is_book = record.tag == "PubmedBookArticle"
+def _record(record: Element, selection: Selection) -> tuple[Paper | Skip, int | None]:
+    """With its revision date. No part of the record is held afterwards, since lxml is slow to free one that is."""
     parts = children_of(record)
-    document = parts.get("BookDocument" if is_book else "MedlineCitation", ABSENT)
-    data = parts.get("PubmedBookData" if is_book else "PubmedData", ABSENT)
-    citation = children_of(document)
+    citation = children_of(parts.get("MedlineCitation", parts.get("BookDocument")))
     if text_of(citation.get("PMID")) is None:
-        return None
+        return Skip("papers", "the record has no PMID", record.sourceline), None
     pmid, version = _pmid_and_version(citation["PMID"])
+    revised = _date(citation.get("DateRevised"))
+    if selection.pmids is not None and pmid not in selection.pmids:
+        return Skip("papers", NOT_LINKED, record.sourceline), revised
+    return _paper(pmid, version, revised, parts, citation), revised
 
-    body = document if is_book else citation.get("Article", ABSENT)
+
+def _paper(pmid: int, version: int, revised: int | None, parts: _Children, citation: _Children) -> Paper:
+    is_book = "BookDocument" in parts
+    data = parts.get("PubmedBookData" if is_book else "PubmedData", ABSENT)
+    body = parts["BookDocument"] if is_book else citation.get("Article", ABSENT)
     article = children_of(body)
     venue = children_of(article.get("Book" if is_book else "Journal"))
     published = (venue if is_book else children_of(venue.get("JournalIssue"))).get("PubDate")
-    ids = _article_ids(children_of(data).get("ArticleIdList"))
+    ids = own_ids(children_of(data).get("ArticleIdList"))
+    year = _year(published) or _year(article.get("ArticleDate"))
     title = text_of(article.get("ArticleTitle")) or text_of(venue.get("BookTitle"))
     if title in (None, "[Not Available]."):
         title = text_of(article.get("VernacularTitle")) or title
+    cites, retracts, notice_years = links_of(body if is_book else data, citation.get("CommentsCorrectionsList"))
+    kinds = body if is_book else article.get("PublicationTypeList", ABSENT)
     return Paper(
         id=f"PMID:{pmid}",
         pmid=pmid,
         version=version,
-        revised=_date(citation.get("DateRevised")),
-        pmcid=ids.get("PMC"),
-        doi=ids.get("DOI") or _located_doi(body) or _article_ids(citation.get("ArticleIdList")).get("DOI"),
-        year=_year(published) or _year(article.get("ArticleDate")),
+        revised=revised,
+        pmcid=ids.pmcid,
+        doi=ids.doi or _located_doi(body) or own_ids(citation.get("ArticleIdList")).doi,
+        year=year,
         title=title,
         abstract=_abstract(article.get("Abstract")),
         journal=text_of(venue.get("Title")),
-        authors=_byline(body) or _byline(article.get("Book", ABSENT)),
-        references=_references(document, document if is_book else data),
-        references_without_id=0,
-        retracted=False,
-        retracted_year=None,
-        retracts=[],
+        authors=_byline(body, year) or _byline(article.get("Book", ABSENT), year),
+        references=identified(cites),
+        references_without_id=cites.count(NO_IDS),
+        retracted=bool(notice_years) or "Retracted Publication" in [kind.text for kind in kinds[:]],
+        retracted_year=min(filter(None, notice_years), default=None),
+        retracts=identified(retracts),
         sections=[],
     )
 
@@ -89,7 +100,7 @@ def _date(date: Element | None) -> int | None:
     if date is None:
         return None
     parts = children_of(date)
-    digits = "".join((text_of(parts.get(tag)) or "").zfill(2) for tag in ("Year", "Month", "Day"))
+    digits = "".join([(text_of(parts.get(tag)) or "").zfill(2) for tag in ("Year", "Month", "Day")])
     return _number(digits, "revision date", date)
 
 
@@ -103,67 +114,42 @@ def _abstract(abstract: Element | None) -> str | None:
     )
 
 
-def _article_ids(id_list: Element | None) -> dict[str, str]:
-    pmid = pmcid = doi = None
-    for element in () if id_list is None else id_list:
-        kind, value = element.get("IdType", "pubmed"), (element.text or "").strip()
-        if kind == "pubmed" and NUMBER.fullmatch(value):
-            pmid = value
-        elif kind in ("pmc", "pmcid") and value:
-            pmcid = value
-        elif kind == "doi" and value:
-            doi = value
-    return paper_ids(pmid, pmcid, doi)
-
-
 def _located_doi(article: Element) -> str | None:
     for location in article.iterchildren("ELocationID"):
         if location.get("EIdType") == "doi" and location.get("ValidYN") != "N":
-            return text_of(location)
+            return paper_ids(doi=text_of(location)).get("DOI")
     return None
 
 
-def _references(document: Element, holder: Element) -> list[Ids]:
-    cited = []
-    for reference_list in holder.iterchildren("ReferenceList"):
-        for id_list in reference_list.iter("ArticleIdList"):
-            if ids := _article_ids(id_list):
-                cited.append(as_ids(ids))
-    # Until 2018, citations stood among the comments and corrections.
-    for link_list in document.iterchildren("CommentsCorrectionsList"):
-        for link in link_list:
-            if link.get("RefType") == "Cites" and (pmid := text_of(link.find("PMID"))):
-                cited.append(as_ids(paper_ids(pmid)))
-    return list(dict.fromkeys(cited))
-
-
-def _byline(article: Element) -> list[Byline]:
+def _byline(article: Element, year: int | None) -> list[Byline]:
     return [
         byline
         for author_list in article.iterchildren("AuthorList")
         if author_list.get("Type") != "editors"
-        for author in author_list
+        for author in author_list[:]
         # ValidYN="N" marks a misprint whose correction is listed too.
-        if author.get("ValidYN") != "N" and (byline := _author(author))
+        if author.get("ValidYN") != "N" and (byline := _author(author, year))
     ]
 
 
-def _author(author: Element) -> Byline | None:
+def _author(author: Element, year: int | None) -> Byline | None:
     fields: dict[object, str | None] = {}
     affiliations = []
     orcid = None
-    for child in author:
+    # This runs for every author of every paper, and a slice is the quickest way to an element's children.
+    for child in author[:]:
         tag = child.tag
         if tag == "AffiliationInfo":
-            affiliations += [text for part in child.iterchildren("Affiliation") if (text := text_of(part))]
+            for part in child[:]:
+                if part.tag == "Affiliation" and (text := text_of(part)):
+                    affiliations.append(text)
         elif tag != "Identifier":
             fields[tag] = text_of(child)
         elif child.get("Source") == "ORCID":
             orcid = orcid_in(child.text) or orcid
-    last_name = fields.get("LastName") or fields.get("CollectiveName")
-    if not last_name:
+    last_name = fields.get("LastName")
+    if not (name := last_name or fields.get("CollectiveName")):
         return None
     forenames = fields.get("ForeName")
-    initials = fields.get("Initials") or initials_of(forenames)
-    is_group = not fields.get("LastName")
-    return Byline(last_name, initials, fields.get("Suffix"), forenames, orcid, affiliations, is_group)
+    initials = fields.get("Initials") or initials_of(forenames, year)
+    return Byline(name, initials, fields.get("Suffix"), forenames, orcid, affiliations, not last_name)

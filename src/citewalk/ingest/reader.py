@@ -1,6 +1,8 @@
 """One file: its format, told from its content, and its records."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from isal import igzip
@@ -12,7 +14,7 @@ from citewalk.ingest.records import Batch, Skip
 from citewalk.ingest.sources import File
 from citewalk.ingest.streams import DAMAGE, HEAD_BYTES, faults_named
 
-_RECORDS_A_REPORT = 500
+_RECORDS_A_REPORT = 100
 
 Report = Callable[[float], None]
 """Is told the share of a file that has been read."""
@@ -22,6 +24,19 @@ def format_of(head: str) -> Format | None:
     return next((form for form in FORMATS if form.recognises(head)), None)
 
 
+@contextmanager
+def _no_cycle_search() -> Iterator[None]:
+    """Records hold no cycles, and searching them for some takes a tenth of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_no_cycle_search()
 def read_file(file: File, choose: Callable[[str], Format | None], gathering: Gathering, report: Report) -> None:
     """Gather a file's records, in the format that `choose` gives for its head."""
     hashed = Hashed(file)

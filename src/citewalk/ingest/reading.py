@@ -1,7 +1,7 @@
 """The wanted records of many files, gathered into tables, and an account of the rest."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,13 +20,13 @@ from citewalk.ingest.records import (
     Selection,
     Skip,
 )
+from citewalk.ingest.selection import NOT_LINKED, OTHER_ORGANISM
 from citewalk.ingest.tables import batch_to_table, to_table
+
+__all__ = ["NOT_LINKED", "Gathering", "Reading", "Skipped", "ignored_notes"]
 
 _BATCH = 2_000
 _NAMED_FILES = 3
-_YEAST = frozenset((4932, 559292))  # the species and its reference strain, which sources use alike
-OTHER_ORGANISM = "of another organism"
-NOT_LINKED = "not among the papers linked to a gene"
 
 
 @dataclass
@@ -62,11 +62,6 @@ def ignored_notes(paths: Sequence[Path]) -> list[str]:
     kinds = Counter(path.suffix.lower() or "without a suffix" for path in paths)
     counts = abridged([f"{count:,} {kind}" for kind, count in kinds.most_common()])
     return [f"ignored {len(paths):,} files that are not data that citewalk reads ({counts}), such as {paths[0]}"]
-
-
-def selection_of(taxa: Iterable[int]) -> Selection:
-    chosen = frozenset(taxa)
-    return Selection(chosen | _YEAST if chosen & _YEAST else chosen)
 
 
 class Gathering:
