@@ -45,6 +45,17 @@ def test_a_gene_among_many_unknown_names_is_kept(graph, tmp_path, line):
     assert read(graph, tmp_path, "\n".join(map(line.format, names))) == names
 
 
+def test_a_mistyped_first_gene_is_no_header(graph, tmp_path):
+    assert read(graph, tmp_path, "gene,score\nGEN 1,0.5\nGEN2,1\nTotal,1.5\n") == ["GEN 1", "GEN2"]
+
+
+@pytest.mark.parametrize("date", ["1-Oct", "Oct-01", "2026-10-01", "01.10.2026", "10/1/2026", "1. Okt", "46296"])
+def test_every_spelling_of_a_date_is_named_even_on_the_first_line(graph, tmp_path, date):
+    only = citewalk.GeneFilter(candidates=graph.read_genes(*write(tmp_path, f"{date}\nGEN1\nGEN2\n")))
+    with pytest.warns(citewalk.CitewalkWarning, match=f"'{date}' .a spreadsheet may have made a date"):
+        graph.recommend_each([], only=only)
+
+
 def test_a_mutant_names_its_gene(graph, tmp_path):
     for mutant in ("gen1Δ", "gen1∆0", "Δgen1", "gen1-4", "gen1::KanMX"):
         only = citewalk.GeneFilter(candidates=[*graph.read_genes(*write(tmp_path, f"Strain\n{mutant}\n")), None])

@@ -8,6 +8,7 @@ def test_comments_and_faults_in_unused_tags_are_tolerated(read):
     lines = (
         "! a comment",
         'def: "unclosed [a b',
+        "xref: Some Base:two words",
         'is_a: GO:0000002 {by="x"} ! two',
         "relationship: regulates GO:0000003",
     )

@@ -22,8 +22,9 @@ def ids(read, text):
     "text",
     [
         "gene_id\tsymbol\taliases\tdescription\ttaxon\nx1\tADE5,7\tA1|B2\tmakes, things\t559292\n",
-        '\ufeffGenes\r\n\r\nOrganism;Synonyms;Gene Symbol;ID;Name\r\nS. cerevisiae;"A1; B2";ADE5,7;X1;makes, things\r\n;;\r\n',
-        '#id,name,alias,product,tax_id\nx1,"ADE5,7",A1,"makes,\nthings",4932.0\nx1,"ADE5,7",B2,NA,taxon:559292\n',
+        "\ufeffGenes\r\n\r\nOrganism;Synonyms;Gene Symbol;ID;Name\r\n"
+        'S. cerevisiae;"A1; B2";ADE5,7;X1;makes, things\r\n;;\r\n',
+        '#id,name,alias,product,tax_id\nx1,"ADE5,7",A1,"makes,\nthings",4932.0\nx1,"ADE5,7",B2,NA,taxon:559292\nTotal,,,,2\n',
     ],
 )
 def test_a_gene_table_reads_the_same_however_it_was_saved(read, text):
@@ -108,7 +109,8 @@ def test_numbers_under_gene_are_ids_where_all_are(read):
     ],
 )
 def test_other_files_are_left_alone(text):
-    assert not (gene_table.recognises(text) or link_table.recognises(text))
+    assert not gene_table.recognises(text)
+    assert not link_table.recognises(text)
 
 
 def test_sgds_tables_and_a_users_are_told_apart_by_the_order_of_headings(read):

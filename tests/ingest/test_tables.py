@@ -75,6 +75,12 @@ def test_annotation_values(read):
     assert (row["reference"], row["year"], row["relation"], row["taxon"]) == ("PMID:8", 2003, "annotates", 559292)
 
 
+@pytest.mark.parametrize("columns", [15, 16])
+def test_a_gaf_may_lack_its_last_optional_columns(read, columns):
+    short = "".join("\t".join(line.split("\t")[:columns]) + "\n" for line in GAF.splitlines())
+    assert read(short, "annotations") == read(GAF, "annotations")
+
+
 @pytest.mark.parametrize("date", ["2000-01-31", "31/01/2000", "1/31/2000", "31 Jan 2000"])
 def test_any_date_spelling_gives_the_year(read, date):
     assert read(annotation(1, 5).replace("20000131", date), "annotations")[0][0]["year"] == 2000
@@ -82,7 +88,14 @@ def test_any_date_spelling_gives_the_year(read, date):
 
 @pytest.mark.parametrize(
     ("name", "rows", "negated"),
-    [("truncated-pombase.gaf", 370, 0), ("test-qualifiers-2.2.gaf", 9, 2), ("test-uniprot.gaf", 232, 1)],
+    [
+        ("truncated-pombase.gaf", 370, 0),
+        ("test-qualifiers-2.2.gaf", 9, 2),
+        ("test-uniprot.gaf", 232, 1),
+        ("goa_yeast.gaf", 587, 0),
+        ("mgi.gaf", 105, 0),
+        ("goa_human_head_gaf22.gaf", 10, 0),
+    ],
 )
 def test_real_gafs(read, shared_data, name, rows, negated):
     found, skipped = read(shared_data / "formats" / "gaf" / name, "annotations")

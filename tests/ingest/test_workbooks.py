@@ -81,3 +81,14 @@ def test_a_damaged_workbook_never_gives_a_traceback(save):
         except InputFileError:
             refused += 1
     assert refused > 100
+
+
+def test_shared_texts_as_excel_writes_them_count_for_each_use(save, tmp_path, monkeypatch):
+    with zipfile.ZipFile(save(papers=[[0]] * 200)) as plain, zipfile.ZipFile(tmp_path / "shared.xlsx", "w") as shared:
+        for name in set(plain.namelist()) - {"xl/sharedStrings.xml"}:
+            shared.writestr(name, plain.read(name).replace(b't="n"', b't="s"'))
+        shared.writestr("xl/sharedStrings.xml", f"<sst><si><t>47{', 47' * 250}</t></si></sst>")
+    assert citewalk.read_pmids(tmp_path / "shared.xlsx") == [47]
+    monkeypatch.setattr(workbooks, "MOST_BYTES", 100_000)
+    with pytest.raises(InputFileError, match="unpacks to over"):
+        citewalk.read_pmids(tmp_path / "shared.xlsx")

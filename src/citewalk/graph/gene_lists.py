@@ -13,7 +13,7 @@ from citewalk.ingest.lists import Lines, best_of, splittings
 from citewalk.ingest.records import FormatError
 
 _MUTATION = re.compile(r"(?:(?<=.)[Δδ∆].*|::.*|(?<=\d)-(?:\d+|ts))$|^[Δδ∆]")
-_NAME = re.compile(r"[A-Za-z]{2}\S*\d\S*")
+_NAME = re.compile(r"[A-Za-z]{2}[^\s\d]*\d\S*")
 _SHORT_DATE = re.compile(r"\d\d?[/-]\d\d?|[A-Za-z]{3}[ -]\d\d")
 _NUMBER = re.compile(r"[-+\u2212<>]?[\d.,]+(?:[eE][-+]?\d+)?%?")
 MOST_LINES = 200_000
@@ -87,10 +87,18 @@ def _in_table(rows: list[Row], genes_of: Matches) -> list[str]:
     # Titles and headers may name genes too, but they lack the numbers that the data has.
     with_genes = [place for place, row in enumerate(picked) if _known(row, genes_of)]
     surely_data = next((place for place in with_genes if any(map(_NUMBER.fullmatch, rows[place]))), with_genes[0])
+    measured = [column for column, cell in enumerate(rows[surely_data]) if _NUMBER.fullmatch(cell)]
+
+    def is_measured(row: Row) -> bool:
+        """A mistyped first gene has the numbers that a header lacks."""
+        return bool(measured) and all(_NUMBER.fullmatch("".join(row[column : column + 1])) for column in measured)
+
     worded = [
         place
         for place, row in enumerate(picked[:surely_data])
-        if any(row) and not any(genes_of(cell) or _is_name_or_date(cell) for cell in row)
+        if any(row)
+        and not is_measured(rows[place])
+        and not any(genes_of(cell) or _is_name_or_date(cell) for cell in row)
     ]
     body = picked[worded[-1] + 1 :] if worded else picked
     differing = sum(len({genes[0] for genes in map(genes_of, row) if len(genes) == 1}) > 1 for row in body)

@@ -1,6 +1,7 @@
 """GO annotations in GAF 2.0, 2.1 and 2.2."""
 
 import re
+from functools import lru_cache
 
 from citewalk.ingest.gene_ids import prefixed_id, usual_taxon
 from citewalk.ingest.records import Annotation, Skip
@@ -12,6 +13,18 @@ _YEAR = re.compile(r"((?:19|20)\d\d)(?:0[1-9]|1[0-2])[0-3]\d(?:\.0)?|(?:.*\D)?((
 _TAXON = re.compile(r"\d{1,9}")
 
 
+@lru_cache(maxsize=1 << 13)
+def _year(date: str) -> int:
+    if not (year := _YEAR.fullmatch(date)):
+        raise ValueError(f"{date!r} in column 14 is not a date with a full year; write it as YYYYMMDD")
+    return int(year[1] or year[2])
+
+
+@lru_cache
+def _taxon(cell: str) -> int | None:
+    return usual_taxon(int(found[0])) if (found := _TAXON.search(cell)) else None
+
+
 def _annotation(cells: list[str], line: int) -> Annotation | Skip:
     database, local_id, symbol, qualifier, term, references, evidence, with_from = cells[:8]
     synonyms, _, taxa, date = cells[10:14]
@@ -19,24 +32,21 @@ def _annotation(cells: list[str], line: int) -> Annotation | Skip:
         raise ValueError("columns 1 and 2 should name a database and a gene in it; mend or remove the row")
     if not _GO_ID.fullmatch(term):
         raise ValueError(f"{term!r} in column 5 is not a GO id such as GO:0005634; mend or remove the row")
-    year = _YEAR.fullmatch(date)
-    if not year:
-        raise ValueError(f"{date!r} in column 14 is not a date with a full year; write it as YYYYMMDD")
+    year = _year(date)
     relations = qualifier.lower().replace("|", " ").split()
     if "not" in relations:
         return Skip("annotations", "a NOT row, which denies the annotation", line)
     cited = split_bars(references.upper())
-    taxon = usual_taxon(int(found[0])) if (found := _TAXON.search(taxa)) else None
     return Annotation(
         gene=prefixed_id(f"{database}:{local_id}"),
         gene_names=[symbol, *split_bars(synonyms)],
-        taxon=taxon,
+        taxon=_taxon(taxa),
         term=term.upper(),
         relation="_".join(relations),
         reference=next((item for item in cited if item.startswith("PMID:")), cited[0] if cited else ""),
         evidence=evidence.upper(),
         with_from=[prefixed_id(item) for item in split_bars(with_from.replace(",", "|"))],
-        year=int(year[1] or year[2]),
+        year=year,
     )
 
 

@@ -8,7 +8,7 @@ from citewalk.ingest.cells import is_date, is_day_number, turned_to_date, whole_
 from citewalk.ingest.headed import OTHER, Header, Row, check_width, find_header, plain, rows_below
 from citewalk.ingest.paper_cells import PAPERS, paper_key
 from citewalk.ingest.records import FormatError
-from citewalk.ingest.rows import COMMENT
+from citewalk.ingest.rows import COMMENT, is_filler
 from citewalk.ingest.sources import Opened
 
 GENE_IDS = ("gene_id", "ncbi_id", "hgnc_id", "rgd_id", "mgi_id")
@@ -70,12 +70,12 @@ def near_miss(head: str) -> str | None:
 
 
 def data_rows(stream: BinaryIO, header: Header) -> Iterator[Row]:
-    """Without blank rows, comments and repeated headers. A name that became a date stops the reading."""
+    """Without blank rows, totals, comments and repeated headers. A name that became a date stops the reading."""
     dates = [_Dates(column, header.keys[column] == "gene") for column in header.columns(*NAMES)]
     first = next(place for place, key in enumerate(header.keys) if key not in ("", OTHER))
     for line, cells in rows_below(Opened("", stream, lambda: 0.0), header):
-        row = Row(line, ["" if cell == "-" else cell for cell in cells])
-        if not any(row.cells) or COMMENT.match(cells[0]):
+        row = Row(line, ["" if cell in ("-", "n/a") else cell for cell in cells])
+        if is_filler("\t".join(row.cells)) or COMMENT.match(cells[0]):
             continue
         if key_of(row.cell(first)) == header.keys[first]:
             continue

@@ -1,6 +1,7 @@
 """Genes' ids and taxa, in one spelling for all sources."""
 
 import re
+from functools import lru_cache
 
 from citewalk.ingest.cells import whole_number
 
@@ -30,6 +31,7 @@ _PREFIXES = {"FLYBASE": "FB", "WORMBASE": "WB"}
 _NCBI_PREFIXES = {"NCBIGENE", "GENEID", "ENTREZ", "ENTREZGENE"}
 
 
+@lru_cache(maxsize=1 << 16)  # a GAF repeats its ids
 def prefixed_id(text: str) -> str:
     """`sgd:s000000001` and `MGI:MGI:97490` become `SGD:S000000001` and `MGI:97490`."""
     prefix, _, local = text.upper().partition(":")

@@ -4,11 +4,13 @@ import re
 
 from citewalk.ingest.cells import is_date, turned_to_date, whole_number
 from citewalk.ingest.gene_ids import prefixed_id
+from citewalk.ingest.headed import plain
 from citewalk.ingest.ncbi_tables import NcbiTable, first_rows
 from citewalk.ingest.records import Gene, Skip
 from citewalk.ingest.rows import split_bars
 
 _REQUIRED = 14
+_HEADINGS = "taxidgeneidsymbollocustagsynonymsdbxrefschromosomemaplocationdescription"
 _TYPE = re.compile(r"protein-coding|pseudo|[a-z]+RNA|other|unknown|biological-region|transposon", re.IGNORECASE)
 # NCBI puts these before the names that FlyBase, WormBase and PomBase use.
 _LOCUS_PREFIX = re.compile(r"^(Dmel|CELE|SPOM)_")
@@ -20,7 +22,13 @@ _LOCUS_DATABASES = {3702: "AGI_LOCUSCODE", 4896: "POMBASE", 284812: "POMBASE"}
 
 
 def recognises(head: str) -> bool:
-    return any(len(row) >= _REQUIRED and _TYPE.fullmatch(row[9]) for row in first_rows(head)[2])
+    _, above, rows = first_rows(head)
+    headings = [
+        plain(line).removeprefix("format") for line in above if "taxid" in plain(line) and "symbol" in plain(line)
+    ]
+    # With its columns in another order, it is read as a plain table, by its headings.
+    in_order = all(_HEADINGS.startswith(found[: len(_HEADINGS)]) for found in headings)
+    return in_order and any(len(row) >= _REQUIRED and _TYPE.fullmatch(row[9]) for row in rows)
 
 
 def _gene(taxon: int, gene_id: str, cells: list[str], line: int) -> Gene | Skip:

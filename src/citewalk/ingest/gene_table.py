@@ -18,6 +18,8 @@ _NUMBERED_BY = {"ncbi_id": NCBI_GENE, "hgnc_id": "HGNC", "rgd_id": "RGD", "mgi_i
 _PREFIXED = re.compile(r"[A-Za-z][\w.]+: ?[^\s:]\S*")
 _OF_GENES_ONLY = {*GENE_IDS, "symbol", "gene", "gene_name", "systematic_name"}
 _DESCRIBING = {*IDS, *NAMES, "systematic_name", "aliases", "description", "taxon"}
+# These may be tables of links whose papers have another heading, or are missing.
+_UNSURE = ({"id", "gene"}, {"ncbi_id", "taxon"}, {"gene", "taxon", OTHER})
 _SAMPLED_ROWS = 20
 
 
@@ -26,9 +28,8 @@ def recognises(head: str) -> bool:
     if header is None or header.columns(*PAPERS):
         return False
     keys = set(header.keys) - {""}
-    # Beside `gene` alone, an `id` or an unknown heading may stand over papers or scores.
     if keys & _OF_GENES_ONLY:
-        is_plain = (len(keys & _DESCRIBING) > 1 or keys <= _DESCRIBING) and keys != {"id", "gene"}
+        is_plain = (len(keys & _DESCRIBING) > 1 or keys <= _DESCRIBING) and keys not in _UNSURE
     else:
         is_plain = {"id", "name"} <= keys and OTHER not in keys
     return is_plain and _holds_names(head, header)

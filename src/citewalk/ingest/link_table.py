@@ -12,7 +12,7 @@ from citewalk.ingest.paper_cells import PAPERS, entries_in, typed_paper, why_no_
 from citewalk.ingest.records import FormatError, Gene, Mention, Selection, Skip
 
 _GENES = (*GENE_IDS, "systematic_name", "symbol", "gene", "gene_name")  # the surest first
-_SPACED_SYMBOLS = re.compile(r"\S*\d\S*(?: +[A-Za-z]\S*\d\S*)+")
+_SPACED_SYMBOLS = re.compile(r"[^\s\d]*\d\S*(?: +[A-Za-z][^\s\d]*\d\S*)+")
 _PREDICTIONS = (
     "these are predictions of `citewalk ner link`, which must not pass for curated links; "
     "to load those that you have checked, keep only the columns document and gene_id"
@@ -32,6 +32,7 @@ def read(stream: BinaryIO, head: str, selection: Selection) -> Iterator[Mention 
     papers, genes, taxa = header.columns(*PAPERS), header.columns(*_GENES), header.columns("taxon")
     # With aliases, it is a table of genes that lists their papers too.
     described = Genes(header) if header.columns("aliases") else None
+    row = None
     for row in data_rows(stream, header):
         gene = described.add(row) if described else None
         try:
@@ -42,6 +43,8 @@ def read(stream: BinaryIO, head: str, selection: Selection) -> Iterator[Mention 
         if not (cited and named):
             yield Skip("mentions", f"the row names no {'gene' if cited else 'paper'}", row.line)
         yield from (Mention(paper, name, taxon) for paper in cited for name in named)
+    if row is None:
+        raise FormatError(header.line, "no link is listed under this header; add a row for each")
     if described:
         yield from described.by_id.values()
 

@@ -6,27 +6,27 @@ from typing import BinaryIO
 
 from citewalk.ingest.headed import SEARCHED_LINES, Header, Row, find_header, separators_in, split_lines
 from citewalk.ingest.records import FormatError
-from citewalk.ingest.rows import COMMENT
+from citewalk.ingest.rows import COMMENT, is_filler
 from citewalk.ingest.text import numbered_lines
 
 LONGEST_LINE = 1_000_000
 MOST_LINES = 1_000_000
 _DECLARED = re.compile(r'"?sep=.?["\t,;]*', re.IGNORECASE)  # a first line for Excel
-_BULLET = re.compile(r"^(?:[-*\u2022\u2013]|\(?\d{1,4}[.)]) +")
+_BULLET = re.compile(r"^(?:[-*\u2022\u2013]|\(?\d{1,4}[.)]) +(?![A-Z][a-zä]{2}\.?$)")  # but not the date `1. Okt`
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060]")
 
 Lines = list[tuple[int, str]]
 
 
 def list_lines(stream: BinaryIO, most_lines: int = MOST_LINES) -> Lines:
-    """With their numbers, and without blank rows, `#` comments, bullets or invisible marks."""
+    """With their numbers, and without blank rows, totals, `#` comments, bullets or invisible marks."""
     lines: Lines = []
     for number, line in numbered_lines(stream, LONGEST_LINE):
         if number > most_lines:
             raise FormatError(None, f"this list has over {most_lines:,} lines; split it into several")
         line = _BULLET.sub("", _INVISIBLE.sub("", line).replace("\xa0", " ").strip(" \n"))
         # A lone quote closes a cell that ends in a line break.
-        if (line.strip(',;"\t ') or line.count('"') % 2) and not _is_remark(line, is_first=not lines):
+        if (not is_filler(line) or line.count('"') % 2) and not _is_remark(line, is_first=not lines):
             lines.append((number, line + "\n"))
     return lines
 

@@ -11,6 +11,7 @@ from citewalk.ingest.text import numbered_lines
 
 SEPARATORS = "\t,;|"
 COMMENT = re.compile(r'["\ufeff]*(!|#(?![A-Z/0]+[!?]|N/A))')  # but not a spreadsheet's #REF!
+_FILLER = re.compile(r"\W*+(?:(?:grand )?totals?[\W\d]*)?", re.IGNORECASE)
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
@@ -84,6 +85,11 @@ def split_row(line: str, separator: str) -> list[str]:
     if '"' in line:
         return [q[1].replace('""', '"') if (q := _QUOTED.fullmatch(cell)) else cell for cell in cells]
     return cells
+
+
+def is_filler(line: str) -> bool:
+    """Whether it is blank, a rule such as `----`, or a spreadsheet's row of totals."""
+    return _FILLER.fullmatch(line) is not None
 
 
 def split_bars(cell: str) -> list[str]:

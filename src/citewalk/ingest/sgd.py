@@ -1,7 +1,7 @@
 """SGD_features.tab and gene_literature.tab, from SGD's exports before and since 2024."""
 
 import re
-from functools import partial
+from functools import lru_cache, partial
 
 from citewalk.ingest.cells import is_date, is_day_number
 from citewalk.ingest.gene_headings import IDS, NAMES, key_of
@@ -15,6 +15,7 @@ _PLACE = re.compile(r"[\d,.\xa0]* [\d,.\xa0]* [WCwc]?")
 _LANDMARKS = {"ars", "long terminal repeat", "ltr retrotransposon", "telomere"}
 
 
+@lru_cache(maxsize=1 << 14)
 def _gene_id(cell: str) -> str:
     match = SGD_ID.fullmatch(cell)
     if not match:

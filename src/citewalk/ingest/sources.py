@@ -150,7 +150,7 @@ def _members(file: File, archives: ExitStack) -> list[File] | None:
         with _open(file.path) as raw:
             head, _ = with_head(cast(BinaryIO, raw), file.allowance)
         if head.startswith(_ZIP_MARKS):
-            archive = archives.enter_context(zipfile.ZipFile(file.path))
+            archive = archives.enter_context(_open_zip(file.path))
             if workbooks.is_workbook(archive):
                 return [_sheet(file, name, text) for name, text in workbooks.sheets(file.path, archive)]
             entries = _zip_entries(archive, file.allowance)
@@ -173,6 +173,13 @@ def _sheet(book: File, name: str, text: bytes) -> File:
 
 
 _Entry = tuple[str, int, Callable[[], AbstractContextManager[IO[bytes]]]]
+
+
+def _open_zip(path: Path) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(path)
+    except (NotImplementedError, UnicodeDecodeError) as error:  # how a damaged directory of members may show
+        raise zipfile.BadZipFile(error) from None
 
 
 def _zip_entries(archive: zipfile.ZipFile, allowance: Allowance) -> Iterator[_Entry]:
