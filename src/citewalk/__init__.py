@@ -12,6 +12,7 @@ from citewalk.errors import (
     AmbiguousNameError,
     CitewalkError,
     CitewalkWarning,
+    FetchError,
     InputFileError,
     NameLookupError,
     OptionError,
@@ -23,11 +24,13 @@ from citewalk.errors import (
 
 if TYPE_CHECKING:
     from citewalk.api import Graph, open
-    from citewalk.api.lists import read_list
+    from citewalk.api.lists import read_list, read_paper_ids, read_pmids
     from citewalk.experiments.priors import priors_experiment
     from citewalk.experiments.settings import settings_experiment
     from citewalk.experiments.structure import structure_experiment
+    from citewalk.fetch import Fetcher, FetchReport
     from citewalk.graph.bibliography import Reference
+    from citewalk.graph.profiles import AuthorProfile
     from citewalk.graph.stores.base import Rows
     from citewalk.graph.walks.options import WalkOptions
     from citewalk.ner.corpora import read_corpus, read_documents, select_labels
@@ -50,6 +53,7 @@ if TYPE_CHECKING:
 __all__ = [
     "MODELS",
     "AmbiguousNameError",
+    "AuthorProfile",
     "CitewalkError",
     "CitewalkWarning",
     "Comparison",
@@ -57,6 +61,9 @@ __all__ = [
     "Evaluation",
     "Experiment",
     "Expert",
+    "FetchError",
+    "FetchReport",
+    "Fetcher",
     "GeneFilter",
     "Graph",
     "InputFileError",
@@ -87,6 +94,8 @@ __all__ = [
     "read_dictionary",
     "read_documents",
     "read_list",
+    "read_paper_ids",
+    "read_pmids",
     "select_labels",
     "settings_experiment",
     "structure_experiment",
@@ -97,7 +106,9 @@ __all__ = [
 
 _MODULES = {
     "api": ("Graph", "open"),
-    "api.lists": ("read_list",),
+    "api.lists": ("read_list", "read_paper_ids", "read_pmids"),
+    "fetch": ("Fetcher", "FetchReport"),
+    "graph.profiles": ("AuthorProfile",),
     "experiments.priors": ("priors_experiment",),
     "experiments.settings": ("settings_experiment",),
     "experiments.structure": ("structure_experiment",),

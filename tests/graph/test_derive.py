@@ -108,4 +108,4 @@ def test_a_later_annotation_changes_no_earlier_link_through_a_uniprot_id(derived
 
 def test_a_missing_parent_is_named(derived):
     (waiting,) = derived(ontology(term(1, "is_a: GO:0000007"))).waiting
-    assert "GO:0000007" in str(waiting)
+    assert "GO:0000007; the ontology file may be partial" in str(waiting)

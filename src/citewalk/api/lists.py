@@ -35,12 +35,12 @@ class Lists(Opened):
     def read_genes(self, path: PathLike) -> list[str]:
         """The genes named in a list or table, as `candidates` for a `GeneFilter`."""
         with _lines(path, gene_lists.MOST_LINES) as lines:
-            return gene_lists.gene_names(lines, self._recommender(None).lookup)
+            return gene_lists.gene_names(lines, self._lookup())
 
     def read_authors(self, path: PathLike) -> list[str]:
         """The authors named in a list or table, known or not, for `recommend_each`."""
         with _lines(path) as lines:
-            lookup = self._recommender(None).lookup
+            lookup = self._lookup()
             return authors_listed(lines, lambda name: bool(lookup.matches("authors", name)))
 
 

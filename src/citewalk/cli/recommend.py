@@ -19,7 +19,7 @@ def recommend(
         typer.Argument(metavar="[AUTHOR]...", help="Several make one joint query. NAME=2 gives a weight."),
     ] = None,
     authors: Annotated[
-        Path | None, typer.Option(metavar="FILE", readable=False, help="A query for each line of this file.")
+        Path | None, typer.Option(metavar="FILE", readable=False, help="A query for each author in this list or table.")
     ] = None,
     everyone: Annotated[bool, typer.Option("--all", help="A query for each author in the graph.")] = False,
     gene: Annotated[list[str] | None, typer.Option("--gene", metavar="GENE", help="Add a gene to the query.")] = None,
@@ -94,7 +94,7 @@ def recommend(
         screened = graph.read_genes(candidates) if candidates else None
         settings["only"] = citewalk.GeneFilter(term or (), screened, max_papers)
         if is_batch:
-            names = citewalk.read_list(authors) if authors else None
+            names = graph.read_authors(authors) if authors else None
             result = graph.recommend_each(names, threads=threads, **settings)
         else:
             result = graph.recommend(weighted(author), **settings)
