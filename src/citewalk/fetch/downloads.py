@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -14,6 +15,7 @@ from citewalk.fetch.addresses import Address
 from citewalk.fetch.cache import Cache, draft_of
 from citewalk.fetch.web import BadContentError, RefusedError, ServiceError, Web, require_success
 from citewalk.graph.stores.files import publish
+from citewalk.ingest.streams import GZIP_MARK
 from citewalk.progress import Progress
 
 T = TypeVar("T")
@@ -83,6 +85,8 @@ class Downloads:
         with self._web.opened(address, headers=asked) as response:
             if response.status_code == httpx.codes.NOT_MODIFIED and known and not start:
                 return False
+            if start and response.headers.get("Content-Range") == f"bytes */{start}":
+                return True  # the last run ended while it checked the whole file
             sent = {name: value for name in _KEPT_HEADERS if (value := response.headers.get(name)) and value.isascii()}
             if response.status_code in (httpx.codes.PARTIAL_CONTENT, httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE):
                 span = _CONTENT_RANGE.fullmatch(response.headers.get("Content-Range", ""))
@@ -109,8 +113,10 @@ class Downloads:
                     raise RefusedError(f"sends a file of over {MOST_FILE_BYTES >> 30} GB")
                 file.write(block)
                 self._progress(stage, file.tell() / size if size else 0.0)
-            if file.tell() < size:
-                raise BadContentError("broke off its answer")
+        # With no length or chunks, a broken connection looks like the end. Only text has no end mark of its own.
+        is_unframed = not size and "Transfer-Encoding" not in response.headers
+        if draft.stat().st_size < size or (is_unframed and _ends_in_mid_line(draft)):
+            raise BadContentError("broke off its answer")
 
     def _resumable_bytes(self, address: Address, draft: Path) -> int:
         return draft.stat().st_size if _strong_validator(self._headers(address, draft)) else 0
@@ -128,6 +134,14 @@ def _strong_validator(headers: dict[str, str]) -> str:
     """What proves that two pieces are of one file. A weak ETag does not."""
     tag = headers.get("ETag", "")
     return tag if tag and not tag.startswith("W/") else headers.get("Last-Modified", "")
+
+
+def _ends_in_mid_line(path: Path) -> bool:
+    with path.open("rb") as file:
+        if file.read(len(GZIP_MARK)) in (GZIP_MARK, b""):
+            return False
+        file.seek(-1, os.SEEK_END)
+        return file.read() != b"\n"
 
 
 def _check_digest(path: Path, stated: str | None) -> None:

@@ -114,8 +114,9 @@ class Fetcher:
                 notes.append("an ORCID finds only the papers that print it; fetch by name for older ones")
             elif hits.total > _PAPERS_OF_ONE_PERSON:
                 notes.append(f"so many papers are probably by several people; {narrow}")
-            printed = printed_name(session.pubmed.papers(session.require_records(pmids, name)), search)
-            _advise_author(session.report, printed or name_or_orcid, self._target is not None)
+            printed = printed_name(session.pubmed.papers(session.add_records(pmids, name)), search)
+        if self._target is not None:
+            _advise(session.report, self._target, pmids, printed or search.name or name_or_orcid)
         return session.report
 
     def pmids(self, pmids: Entry | Iterable[Entry]) -> FetchReport:
@@ -123,7 +124,7 @@ class Fetcher:
         asked = typed_pmids(pmids)
         name = _list_name(asked)
         with self._loading(name) as session:
-            session.require_records(asked, name)
+            session.add_records(asked, name)
         return session.report
 
     def pmc(self, ids: Entry | Iterable[Entry] | None = None) -> FetchReport:
@@ -132,7 +133,7 @@ class Fetcher:
         name = _list_name(pmids | pmcids)
         with self._loading(name) as session:
             if pmids:
-                papers = session.pubmed.papers(session.add_records(pmids, name))
+                papers = session.pubmed.papers(session.add_records(pmids, name, are_needed=not pmcids))
                 found = {paper.id: paper.pmcid for paper in papers}
                 session.report.add_missing("not in PMC", (paper for paper, pmcid in found.items() if not pmcid))
                 pmcids.update(filter(None, found.values()))
@@ -207,7 +208,7 @@ class Fetcher:
 def _add_curated(session: Session, releases: list[Release], name: str) -> None:
     for release in releases:
         session.report.add_release(release)
-    session.require_records({pmid for release in releases for pmid in release.pmids}, name)
+    session.add_records({pmid for release in releases for pmid in release.pmids}, name)
 
 
 def _file_name(text: str) -> str:
@@ -218,15 +219,20 @@ def _list_name(ids: Iterable[object]) -> str:
     return f"list-{hashlib.sha256(' '.join(sorted(map(str, ids))).encode()).hexdigest()[:8]}"
 
 
-def _advise_author(report: FetchReport, name: str, is_loaded: bool) -> None:
-    report.notes.append(
-        "a paper has genes in the graph only once curators link it; `ner link` reads them from its text"
-    )
-    report.next_steps += [
-        ("See who goes by this name", ["authors", name]),
-        ("Find the genes that these papers name", ["ner", "link", *map(str, report.files)]),
-        ("Recommend genes", ["recommend", name]),
-    ]
+def _advise(report: FetchReport, graph: Graph, pmids: set[int], author: str) -> None:
+    """A walk from an author needs curated links, and the newest papers have none."""
+    linked = graph.query("MATCH (p:Paper)-[:MENTIONS]->(:Gene) RETURN DISTINCT p.pmid").rows
+    curated, files = len(pmids & {pmid for (pmid,) in linked}), list(map(str, report.files))
+    report.notes.append(f"curators have linked {curated:,} of these {len(pmids):,} papers to genes of the graph")
+    steps = report.next_steps
+    if not linked:
+        steps.append(("The graph has no curated genes yet; load yeast's, or others with --taxon N", ["fetch", "yeast"]))
+    steps.append(("See who goes by this name", ["authors", author]))
+    steps.append(("Find the genes that the papers' abstracts name", ["ner", "link", *files]))
+    if curated:
+        steps.append(("Recommend genes from the curated papers and the coauthors", ["recommend", author]))
+    else:
+        steps.append(("Recommend genes from those that the abstracts name", ["recommend", "--text", files[0]]))
 
 
 def _ingest_command(report: FetchReport, articles: Path) -> list[str]:

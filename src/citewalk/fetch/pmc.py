@@ -45,7 +45,8 @@ class Articles:
     downloaded: int = 0
     without_body: list[str] = field(default_factory=list)
     closed: list[str] = field(default_factory=list)
-    unreadable: list[str] = field(default_factory=list)
+    unreadable: dict[str, str] = field(default_factory=dict)
+    """Each with its cause."""
 
 
 class Bucket:
@@ -55,24 +56,26 @@ class Bucket:
 
     def fetch(self, pmcids: Iterable[str], fresh_since: float) -> Articles:
         asked = sorted(set(pmcids), key=lambda pmcid: (len(pmcid), pmcid))
-        before = {pmcid: article for pmcid in asked if (article := self._cached(pmcid))}
+        before = {pmcid: known for pmcid in asked if (known := self._cached(pmcid))}
         fresh = self._cache.keys("pmc", fresh_since) & before.keys()
         needed = [pmcid for pmcid in asked if pmcid not in fresh]
-        now = {pmcid: before[pmcid] for pmcid in fresh}
+        now: dict[str, Article | GaveUpError] = {pmcid: before[pmcid] for pmcid in fresh}
         for start in range(0, len(needed), _BATCH):
             self._progress(f"Fetching {len(needed):,} articles from PMC", start / len(needed))
             now |= self._fetch_batch(needed[start : start + _BATCH], before)
 
         articles = Articles()
         for pmcid in asked:
-            if (article := now.get(pmcid)) is None:
-                articles.unreadable.append(pmcid)
+            if isinstance(article := now[pmcid], GaveUpError):
+                articles.unreadable[pmcid] = article.cause
             elif article.version is None:
                 articles.closed.append(pmcid)
             else:
                 articles.files.append(self._path(pmcid))
                 articles.downloaded += article is not before.get(pmcid)
                 articles.without_body += [] if article.has_body else [pmcid]
+        if articles.unreadable and not articles.files:
+            raise next(one for one in now.values() if isinstance(one, GaveUpError))
         return articles
 
     def _path(self, pmcid: str) -> Path:
@@ -83,8 +86,7 @@ class Bucket:
         article = Article(*entry) if entry else None
         return article if article and (article.version is None or self._path(pmcid).exists()) else None
 
-    def _fetch_batch(self, pmcids: list[str], before: dict[str, Article]) -> dict[str, Article]:
-        """Without those whose files stay unreadable."""
+    def _fetch_batch(self, pmcids: list[str], before: dict[str, Article]) -> dict[str, Article | GaveUpError]:
         with ThreadPoolExecutor(_AT_ONCE) as pool:
             # One alone goes first, so that a dead service fails once and soon.
             outcomes = [self._outcome(pmcids[0], before.get(pmcids[0]))]
@@ -100,7 +102,7 @@ class Bucket:
             )
         entries = ((pmcid, json.dumps(article).encode()) for pmcid, article in articles.items())
         self._cache.put("pmc", entries, self._web.clock.now())
-        return articles
+        return dict(zip(pmcids, outcomes, strict=True))
 
     def _outcome(self, pmcid: str, before: Article | None) -> Article | GaveUpError:
         """A listing that fails means a dead service. An empty one means a closed article."""

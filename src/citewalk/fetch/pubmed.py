@@ -38,7 +38,8 @@ class Harvest:
     cached: list[int] = field(default_factory=list)
     downloaded: list[int] = field(default_factory=list)
     not_returned: list[int] = field(default_factory=list)
-    unreadable: list[int] = field(default_factory=list)
+    unreadable: dict[int, str] = field(default_factory=dict)
+    """Each with its cause."""
     unasked: set[str] = field(default_factory=set)
 
     @property
@@ -92,7 +93,7 @@ class PubMed:
             if failure.kind is not BadContentError or self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
                 raise
             if len(pmids) == 1:
-                harvest.unreadable += pmids
+                harvest.unreadable[pmids[0]] = failure.cause
                 return
             for half in (pmids[: len(pmids) // 2], pmids[len(pmids) // 2 :]):
                 self._fetch_batch(half, harvest, _TRIES_OF_A_HALF)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 import polars as pl
@@ -51,7 +52,7 @@ class FetchReport:
         self.counts |= {"PubMed records downloaded": downloaded, "PubMed records from the cache": cached}
         self.notes.append(f"PubMed: {downloaded:,} records downloaded, {cached:,} from the cache")
         self.add_missing("not returned", (f"PMID:{pmid}" for pmid in harvest.not_returned))
-        self.add_missing("unreadable", (f"PMID:{pmid}" for pmid in harvest.unreadable))
+        self._add_unreadable({f"PMID:{pmid}": cause for pmid, cause in harvest.unreadable.items()})
         if harvest.unasked:
             self.notes.append(f"PubMed: left out records that were not asked for: {abridged(sorted(harvest.unasked))}")
 
@@ -62,7 +63,11 @@ class FetchReport:
         self.notes.append(f"PMC: {whole:,} full texts; {articles.downloaded:,} files downloaded now")
         self.add_missing("no body", articles.without_body)
         self.add_missing("closed", articles.closed)
-        self.add_missing("unreadable", articles.unreadable)
+        self._add_unreadable(articles.unreadable)
+
+    def _add_unreadable(self, causes: dict[str, str]) -> None:
+        self.add_missing("unreadable", causes)
+        self.notes += [f"for {one}, {cause}" for one, cause in islice(causes.items(), 1)]
 
     def add_missing(self, reason: str, ids: Iterable[str]) -> None:
         named = list(ids)

@@ -30,27 +30,23 @@ class Session:
         self._bucket = Bucket(web, addresses["pmc"], cache, progress)
         self._addresses, self._fresh_since = addresses, fresh_since
 
-    def add_records(self, pmids: Iterable[int], name: str) -> list[int]:
+    def add_records(self, pmids: set[int], name: str, are_needed: bool = True) -> list[int]:
         """Gives those that are at hand."""
         harvest = self.pubmed.fetch(pmids, self._fresh_since)
+        if harvest.at_hand:
+            self.report.files += self.pubmed.write(harvest.at_hand, name)
+        elif are_needed:
+            address = self._addresses["eutils"]
+            unknown = f"{address} has no record of {abridged([f'PMID:{pmid}' for pmid in sorted(pmids)], 4)}"
+            raise FetchError(
+                f"{next(iter(harvest.unreadable.values()), unknown)}, so nothing was loaded; "
+                f"check the ids, try again later, or {address.how_to_change}"
+            )
         self.report.add_records(harvest)
-        self.report.files += self.pubmed.write(harvest.at_hand, name) if harvest.at_hand else []
         return harvest.at_hand
-
-    def require_records(self, pmids: set[int], name: str) -> list[int]:
-        if at_hand := self.add_records(pmids, name):
-            return at_hand
-        address = self._addresses["eutils"]
-        raise FetchError(
-            f"{address} gave no record for the {len(pmids):,} PMIDs asked for ({self.missing_ids()}), so nothing "
-            f"was loaded; check the ids, try again later, or {address.how_to_change}"
-        )
 
     def add_articles(self, pmcids: Iterable[str]) -> None:
         self.report.add_articles(self._bucket.fetch(pmcids, self._fresh_since))
-
-    def missing_ids(self) -> str:
-        return abridged([f"{one} {reason}" for one, reason in self.report.missing.items()], 4)
 
     def save_missing(self, name: str) -> None:
         path = self.cache.files / f"{name}-missing.tsv"

@@ -58,9 +58,9 @@ class UnreachableError(ServiceError):
 
 
 class GaveUpError(FetchError):
-    def __init__(self, message: str, kind: type[ServiceError] = ServiceError, status: int | None = None) -> None:
-        super().__init__(message)
-        self.kind, self.status = kind, status
+    def __init__(self, cause: str, remedy: str, kind: type[ServiceError], status: int | None) -> None:
+        super().__init__(f"{cause}; {remedy}")
+        self.cause, self.kind, self.status = cause, kind, status
 
 
 class Web:
@@ -92,8 +92,8 @@ class Web:
                 reraise=True,
             )(attempt)
         except ServiceError as fault:
-            message = self.redacted(f"{address} {fault}; {fault.remedy}, or {address.how_to_change}")
-            failure = GaveUpError(message, type(fault), fault.status)
+            remedy = f"{fault.remedy}, or {address.how_to_change}"
+            failure = GaveUpError(self.redacted(f"{address} {fault}"), remedy, type(fault), fault.status)
         # Raised out here, it keeps no link to the earlier exceptions, which hold the request and so the key.
         raise failure
 
