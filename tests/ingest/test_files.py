@@ -41,7 +41,9 @@ from tests.builders import annotation, article, deletion, feature, literature, o
         ("<!DOCTYPE html><html></html>", 1, "HTML page"),
         ('<?xml version="1.0"?><article/>', 1, "JATS"),
         (pubmed(article(1)).encode("utf-16"), 1, "not UTF-16"),
-        (pubmed(article(1)) + pubmed(article(2)), 5, "several downloads were joined"),
+        (pubmed(article(1)) + pubmed(article(2)), 5, "downloads were joined"),
+        (pubmed(article(1), article(2, title="&nbsp;")), 4, "'nbsp' not defined"),
+        (pubmed(article(1, title="Müller")).encode("latin-1"), 3, "not UTF-8"),
         ("<eSearchResult><Count>1</Count><IdList><Id>5</Id></IdList></eSearchResult>", 1, "ESearch.*fetch pmids"),
         ("<ePostResult><ERROR>No &quot;db&quot;</ERROR><ERROR>Two</ERROR></ePostResult>", 1, 'error.*No "db"; Two'),
         ("<collection><source>x</source><document/></collection>", 1, "BioC"),
@@ -224,18 +226,20 @@ LAUGHS = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in r
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (pubmed(article(1), article(2, title="<i>long</i>" * 150_000)), "line 3: the next record.* limit of 1 MB"),
-        (pubmed("<Other/>" * 200_000, article(1)), "limit of 1 MB"),
+        (pubmed(article(1), article(2, title="long " * 300_000)), "line 3: the next record.* limit of 1 MB"),
+        (pubmed("words " * 200_000, article(1)), "limit of 1 MB"),
+        (pubmed(article(1, title="<i/>" * 200_000)), "100,000 tags"),
         (pubmed(article(1, title="<i>" * 300 + "</i>" * 300)), "limit of 256 levels"),
         (
             pubmed(article(1, title="&e9;")).replace("?>", f'?><!DOCTYPE a [<!ENTITY e0 "ha">{LAUGHS}]>'),
             "entities expand past the limit",
         ),
     ],
-    ids=["record", "outside", "nesting", "entities"],
+    ids=["record", "outside", "tags", "nesting", "entities"],
 )
 def test_xml_past_a_limit_is_refused_by_name(tmp_path, monkeypatch, text, cause):
     monkeypatch.setattr(markup, "LONGEST_RECORD_BYTES", 1 << 20)
+    monkeypatch.setattr(markup, "MOST_TAGS", 100_000)
     with pytest.raises(InputFileError, match=cause):
         read_files(write(tmp_path, text))
 

@@ -13,8 +13,9 @@ __all__ = ["ABSENT", "Element", "children_of", "elements", "raw_text", "root_tag
 
 ABSENT = etree.Element("absent")
 LONGEST_RECORD_BYTES = 64 << 20
+MOST_TAGS = 4_000_000
 _BLOCK_BYTES = 1 << 14  # so that a record's tree is still in the processor's cache when it is read
-# libxml2 enforces these limits, in words of its own.
+# By libxml2's words. It enforces the first three limits itself.
 _CAUSES = {
     "Excessive depth": "elements are nested deeper than the limit of 256 levels; mend or remove the record",
     "(?i)entity (amplification|nesting|reference loop)": (
@@ -22,8 +23,9 @@ _CAUSES = {
     ),
     "(?i)huge |too (long|big)|limit exceeded": "one name or text is over the limit of 10 MB; shorten or remove it",
     "Extra content|declaration allowed only": (
-        "there is text outside the XML document; if several downloads were joined, give them as separate files"
+        "something stands before or after the XML document; remove it, or if downloads were joined, give them apart"
     ),
+    "Invalid bytes|not proper UTF-8": "this is not UTF-8 text; download the file again, or save it in UTF-8",
 }
 _LINE_BREAK = re.compile(r"[ \t]*[\r\n][ \t\r\n]*")
 _ROOT = re.compile(
@@ -42,31 +44,39 @@ def elements(stream: BinaryIO, tags: Sequence[str]) -> Iterator[Element]:
     parser = etree.XMLPullParser(
         tag=tags, resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
     )
-    since_record, line = 0, 1
+    size, tags_seen, line = 0, 0, 1  # since the last record
     while True:
         block = stream.read(_BLOCK_BYTES)
         _feed(parser, block)
-        since_record += len(block)
+        size += len(block)
+        # A tree of empty elements takes 30 times their bytes. Counting is left until a record is long.
+        tags_seen += block.count(b"<") if size > 4 * _BLOCK_BYTES else 0
         for _, element in parser.read_events():
-            since_record, line = 0, element.sourceline or line
+            size, tags_seen, line = 0, 0, element.sourceline or line
             yield element
             _free(element)
         if not block:
             return
-        if since_record > LONGEST_RECORD_BYTES:
-            limit = f"the limit of {LONGEST_RECORD_BYTES >> 20} MB"
+        if size > LONGEST_RECORD_BYTES or tags_seen > MOST_TAGS:
+            limit = f"the limit of {LONGEST_RECORD_BYTES >> 20} MB or {MOST_TAGS:,} tags"
             raise FormatError(line, f"the next record, with what precedes it, is over {limit}; shorten or remove it")
 
 
 def _feed(parser: etree.XMLParser, block: bytes) -> None:
     try:
         parser.feed(block)
+        # At an undefined entity the parser stops without raising.
+        for fault in parser.feed_error_log.filter_from_fatals():
+            raise _refusal(fault.line, fault.message)
         if not block:
             parser.close()
     except etree.XMLSyntaxError as error:
-        words = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()
-        known = (cause for pattern, cause in _CAUSES.items() if re.search(pattern, words))
-        raise FormatError(error.lineno, next(known, f"the XML is broken ({words}); download the file again")) from None
+        raise _refusal(error.lineno, re.sub(r",? line \d+, column \d+$", "", error.msg)) from None
+
+
+def _refusal(line: int | None, words: str) -> FormatError:
+    known = (cause for pattern, cause in _CAUSES.items() if re.search(pattern, words))
+    return FormatError(line, next(known, f"the XML is broken ({words.strip()}); download the file again"))
 
 
 def _free(record: Element) -> None:

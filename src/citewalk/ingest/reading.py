@@ -105,6 +105,8 @@ class Gathering:
             is_wanted, reason = rule
             given, rows = len(rows), rows.filter(is_wanted)
             self._count(Skipped(TABLES[kind], reason, given - len(rows)))
+            if len(rows) < given:  # Polars' filter holds on to the text of the rows that it drops
+                rows = pl.DataFrame(rows.to_arrow())
         if len(rows):
             self.reading.batches[TABLES[kind]].append(rows)
 
