@@ -58,6 +58,7 @@ CASES = {
     "a short form is no bridge": ("aab", "Moss, Chris", "Moss, Christopher", "Moss, Christine"),
     "initials are no bridge": ("aaba", "Wang Y", "Wang, Yan", "Wang, Yong", "Wang Y"),
     "hyphens": ("aaab", "Li, Xiao-Ming", "Li, Xiaoming", "Li, Xiao Ming", "Li, Xiao"),
+    "half a forename": ("aab", "Kim, Ji-Young", "Kim, Jiyoung", "Kim, Ji"),
     "transliteration": ("aa", "Orlik, Sergei", "Orlik, Sergey"),
     "a move": ("aa", who("Moss, Ida", NORTH), who("Moss, Ida", SOUTH)),
     "middle initials": ("aab", "Finch, Gerald R", "Finch, Gerald", "Finch, Gerald T"),

@@ -44,14 +44,16 @@ def _authors(wrote: pl.DataFrame) -> pl.DataFrame:
             .drop("src"),
         ]
     )
-    for name, rows, column in (
-        ("forenames", wrote, "forenames"),
-        ("spellings", varied, "name"),
-        ("orcids", orcids, "orcid"),
-        ("other_ids", other_ids, "id"),
+    nothing = pl.lit([], pl.List(pl.String))
+    for name, rows, column, default in (
+        ("forenames", wrote, "forenames", nothing),
+        ("spellings", varied, "name", pl.concat_list("name")),
+        ("orcids", orcids, "orcid", nothing),
+        ("other_ids", other_ids, "id", nothing),
     ):
         values = rows.select("first", pl.col(column).alias(name)).drop_nulls().unique().sort(name)
-        authors = authors.join(values.group_by("first").agg(name), on="first", how="left")
-    return authors.with_columns(
-        pl.col("forenames", "orcids", "other_ids").fill_null([]), pl.col("spellings").fill_null(pl.concat_list("name"))
-    )
+        lists = values.group_by("first").agg(name)
+        # A left join would copy a whole list for each author who has none.
+        without = authors.join(lists, on="first", how="anti").with_columns(default.alias(name))
+        authors = pl.concat([authors.join(lists, on="first"), without])
+    return authors.rechunk()

@@ -28,10 +28,11 @@ _SYLLABLE = (
     r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])(?:[iu]?(?:ang|an|ao|ai|a)|i?ong|[ei]ng|[eiu]n|[eu]i|ou|[iu]e|iu|uo|[eiou])"
 )
 _PINYIN = re.compile(f"(?:{_SYLLABLE}){{1,2}}")
+_ONE_SYLLABLE = re.compile(_SYLLABLE)
 _SOUNDS = [
     (re.compile(letters), sound)
     for letters, sound in (
-        ("(?<=[aou])e(?=.)", ""),  # Juergen
+        ("(?<=[ou])e(?=.)", ""),  # Juergen
         ("ph", "f"),
         ("ks", "x"),
         ("(?<=[tk])h|(?<=a)h$", ""),
@@ -74,7 +75,14 @@ class Forenames(NamedTuple):
 
     def agree(self, other: "Forenames") -> bool:
         """Whether nothing that both print differs."""
-        return self.equal(other) or all(map(_words_agree, self.words, other.words))
+        if self.equal(other):
+            return True
+        return all(map(_words_agree, self.words, other.words)) and not (self._halves(other) or other._halves(self))
+
+    def _halves(self, other: "Forenames") -> bool:
+        """`Ji` is not `Ji-Young` without a middle name."""
+        is_syllable = len(self.words) == 1 and _ONE_SYLLABLE.fullmatch(self.words[0])
+        return bool(is_syllable and len(other.words) > 1 and 1 < len(other.words[1]) <= 5)
 
     def equal(self, other: "Forenames") -> bool:
         return "".join(self.words) == "".join(other.words)
