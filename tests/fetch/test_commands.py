@@ -92,6 +92,9 @@ def test_an_authors_papers_and_then_their_full_text(services, run):
         "recommend --text",
     ):
         assert step in said
+    services.add_papers(6, 7, authors=["Abel A", "Abel ZB"])
+    services.hits = dict.fromkeys([6, 7], date(2026, 1, 1))
+    assert "authors 'Abel ZB'" in run("fetch author Zoe Abel --db g")
     run("fetch pmc --db g")
     assert answer("MATCH (p:Paper)-[:HAS_SECTION]->(s) RETURN p.id, s.text") == [("PMID:5", "GEN1 was deleted.")]
 

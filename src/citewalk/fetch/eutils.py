@@ -72,7 +72,7 @@ class EUtilities:
 
     def _hits(self, body: bytes) -> Hits:
         require_root(body, "eSearchResult")
-        [hits] = [self._hits_in(result) for result in parts_of(body, "eSearchResult")][-1:]
+        *_, hits = map(self._hits_in, parts_of(body, "eSearchResult"))
         return hits
 
     def _hits_in(self, result: Element) -> Hits:

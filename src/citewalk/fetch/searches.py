@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from citewalk.errors import OptionError
 from citewalk.ingest.identifiers import orcid_in, pubmed_name
-from citewalk.ingest.records import Paper
+from citewalk.ingest.records import Byline, Paper
 
 _QUERY_MARKS = re.compile(r'[\[\]"()*:;|&#\d]')
 _OPERATORS = {"AND", "OR", "NOT"}
@@ -55,11 +55,16 @@ def _pubmed_spelling(typed: str) -> str:
 
 def printed_name(papers: Iterable[Paper], search: AuthorSearch) -> str | None:
     """How the papers most often print the author."""
-    words = set((search.name or "").casefold().split())
     names = Counter(
         pubmed_name(author.last_name, author.initials, author.suffix)
         for paper in papers
         for author in paper.authors
-        if (author.orcid == search.orcid if search.orcid else words >= set(author.last_name.casefold().split()))
+        if (_goes_by(author, search.name) if search.name else author.orcid == search.orcid)
     )
     return max(sorted(names), key=names.__getitem__, default=None)
+
+
+def _goes_by(author: Byline, name: str) -> bool:
+    words, last_name = name.casefold().split(), author.last_name.casefold().split()
+    given = "".join(word for word in words if word not in last_name)
+    return set(last_name) <= set(words) and (author.initials or "").casefold().startswith(given[:1])
