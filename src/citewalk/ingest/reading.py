@@ -23,8 +23,6 @@ from citewalk.ingest.records import (
 from citewalk.ingest.selection import NOT_LINKED, OTHER_ORGANISM
 from citewalk.ingest.tables import batch_to_table, to_table
 
-__all__ = ["NOT_LINKED", "Gathering", "Reading", "Skipped", "ignored_notes"]
-
 _BATCH = 2_000
 _NAMED_FILES = 3
 
