@@ -23,6 +23,7 @@ neo4j: install
 
 benchmark: .venv/.installed-benchmark
 	$(BIN)/python -m benchmarks.yeast $(YEAST)
+	$(BIN)/python -m benchmarks.parsing
 
 benchmark-tagger: install
 	$(BIN)/python -m benchmarks.tagging $(CORPORA) tagging thesis-training rich-training

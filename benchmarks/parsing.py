@@ -1,6 +1,6 @@
 """Reading whole PubMed files, against pubmed_parser.
 
-    python benchmarks/parsing.py [FOLDER] [--repeats 3]
+    python -m benchmarks.parsing [FOLDER] [--repeats 3]
 
 Without a folder it takes the two files that ship in pubmed_parser's wheel. Each run is a new process, pinned to its
 cores (which needs Linux), and the two programs take turns. The clock runs from the paths to the last record, or to
@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from timing import header, row, seconds
+from benchmarks.timing import header, row, seconds
 
 SELECTED = frozenset(range(0, 40_000_000, 300))  # about as many PMIDs as are linked to yeast genes
 
@@ -52,7 +52,7 @@ def run_here(program: str, paths: list[Path]) -> Run:
 
 def run(program: str, paths: list[Path], cores: int) -> Run:
     allowed = sorted(os.sched_getaffinity(0))[:cores]
-    command = [sys.executable, __file__, "--run", program, *paths]
+    command = [sys.executable, "-m", "benchmarks.parsing", "--run", program, *paths]
     return Run(*json.loads(subprocess.check_output(command, preexec_fn=lambda: os.sched_setaffinity(0, allowed))))
 
 

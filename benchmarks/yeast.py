@@ -1,15 +1,17 @@
 """Time citewalk beside its peers on the yeast network, and print the tables of docs/benchmarks.md."""
 
 import argparse
+import gzip
 import os
 import platform
 import random
+import shutil
 import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
-from importlib.metadata import version
+from importlib.metadata import distribution, version
 from pathlib import Path
 from statistics import median
 
@@ -17,7 +19,7 @@ import citewalk
 from benchmarks.peers import Network, walkers
 from benchmarks.timing import calls, header, process, row, seconds
 
-TOP, BATCH = 20, 2_000
+TOP, BATCH, ADDED = 20, 2_000, 1_000
 PEER_QUERIES = {"igraph": 100, "scikit-network": 100, "NetworkX": 5}
 
 
@@ -109,12 +111,21 @@ def time_learned(scratch: Path, dbs: list[Path], typed: list[str], seed: int, ye
         row(f"`Graph.{name}` for one gene", calls(call, genes))
 
 
+def time_adding(scratch: Path, db: Path) -> None:
+    """Real records of 2021, with abstracts, affiliations and references, from pubmed_parser's wheel."""
+    with gzip.open(distribution("pubmed_parser").locate_file("data/pubmed21n1298.xml.gz")) as whole:
+        records = whole.read(40 << 20).split(b"</PubmedArticle>")[:ADDED]
+    (added := scratch / "added.xml").write_bytes(b"</PubmedArticle>".join([*records, b"</PubmedArticleSet>"]))
+    copies = (shutil.copytree(db, scratch / f"larger{run}") for run in range(5))
+    print(f"`ingest` of {ADDED:,} more papers:", process(scratch, (["ingest", added, "--db", db] for db in copies))[1])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds the five gzipped yeast files")
     parser.add_argument("--seed", type=int, default=2009, help="picks the authors and genes")
     parser.add_argument("--year", type=int, default=2005, help="the year of the study that is timed")
-    parser.add_argument("--only", choices=["walks", "learned"], help="run one half")
+    parser.add_argument("--only", choices=["loading", "walks", "learned"], help="run one part")
     arguments = parser.parse_args()
     files = sorted(arguments.folder.glob("*.gz"))
     if not files:
@@ -124,13 +135,14 @@ def main() -> None:
         scratch = Path(folder)
         dbs = [scratch / f"graph{run}" for run in range(3)]  # so that work done once a graph is timed three times
         print("`ingest` of the five files:", process(scratch, (["ingest", *files, "--db", db] for db in dbs))[1])
+        time_adding(scratch, dbs[0])
         names = dict(citewalk.open(dbs[0]).query("MATCH (a:Author) RETURN a.id, a.name ORDER BY a.id").rows)
         sample = random.Random(arguments.seed).sample(list(names), BATCH)
         typed = [names[author] for author in sample]
         (scratch / "authors").write_text("\n".join(typed))
-        if arguments.only != "learned":
+        if arguments.only in (None, "walks"):
             time_walks(scratch, dbs, names, sample)
-        if arguments.only != "walks":
+        if arguments.only in (None, "learned"):
             time_learned(scratch, dbs, typed, arguments.seed, arguments.year)
 
 

@@ -73,6 +73,8 @@ def test_another_organism_comes_from_ncbi_gene(services, run):
     assert links() == [(11, "GEN1"), (12, "abc")]
     assert "gene_info.gz: 1 records" in run("fetch --taxon 7227 --no-load")
     assert "no rows for taxon 78" in run("fetch --taxon 78 --db g", 1)
+    services.publish("ncbi-gene", gzip.compress(rows.replace("77\t2\t12\n", "").encode()), "/gene2pubmed.gz")
+    assert "0 records where the graph has 1" in run("fetch --taxon 77 --db g --cache new", 1)
 
 
 def test_an_authors_papers_and_then_their_full_text(services, run):

@@ -2,6 +2,7 @@ import gzip
 import hashlib
 import io
 import random
+import resource
 import tarfile
 import zipfile
 
@@ -130,6 +131,19 @@ def test_archives_in_a_folder_load_and_their_other_files_get_one_note(tmp_path):
     assert "10 files" in note
     assert "9 .jpg, 1 .me" in note
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.tar.gz", "b.zip"]
+
+
+def test_a_folder_may_hold_more_archives_than_can_be_open(tmp_path):
+    for pmid in range(1, 301):
+        with zipfile.ZipFile(tmp_path / f"{pmid}.zip", "w") as archive:
+            archive.writestr("paper.xml", pubmed(article(pmid)))
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, limits[1]))
+    try:
+        reading = read_files([tmp_path], wanted_pmids=lambda _: frozenset(range(101, 301)))
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    assert sum(map(len, reading.batches["papers"])) == 200
 
 
 def test_the_supplement_of_an_article_package_is_not_loaded_as_links(tmp_path):

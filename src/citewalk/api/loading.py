@@ -33,6 +33,10 @@ class Loading(Opened):
         sources = [replace] if isinstance(replace, str) else list(replace)
         return load(self._store, flat, sources, [taxa] if isinstance(taxa, int) else taxa, linked_only, self._progress)
 
+    def check_writable(self) -> None:
+        """Raise StoreError now, and not after long work, if a load could not reach the store."""
+        self._store.check_writable()
+
     def sources(self) -> Rows:
         """The files that the graph was loaded from: `source`, `name`, `size` and `sha256`."""
         from citewalk.graph.load import source_files

@@ -167,7 +167,7 @@ class Fetcher:
     def _loading(self, name: str) -> Iterator[Session]:
         """The cache stays held during the load, so that no other fetch changes the files."""
         if self._target is not None:
-            self._target._store.check_writable()
+            self._target.check_writable()
         with self._session() as session:
             yield session
             session.save_missing(name)

@@ -30,7 +30,7 @@ SOURCES = {
     "go": Source("terms", "(t:Term) WHERE t.id STARTS WITH 'GO:'"),
     "gaf": Source("annotations", "(g:Gene)-[:ANNOTATED_WITH]->(:Term) WHERE g.taxon = $taxon"),
     "ncbi-gene": Source("genes", "(g:Gene) WHERE g.taxon = $taxon AND g.id STARTS WITH 'NCBIGene:'"),
-    "gene2pubmed": Source("mentions", f"{_LINKS}'gene2pubmed'"),
+    "gene2pubmed": Source("mentions", f"{_LINKS}'NCBI'"),
 }
 YEAST_FILES = {
     "sgd-features": "SGD_features.tab",

@@ -1,18 +1,22 @@
 """The one place that decides which printed names are one author. docs/authors.md has the rules."""
 
+from pathlib import Path
+
 import polars as pl
 
 from citewalk.graph.identity.bylines import ANCHORED_ID, NAME_ID, author_ids, bylines_of
 from citewalk.graph.identity.corrections import corrected
 from citewalk.graph.identity.evidence import with_orcid
-from citewalk.graph.identity.weighing import first_rows
+from citewalk.graph.identity.remembered import remembered_first_rows
 from citewalk.graph.papers import Papers
 
 
-def resolve_authors(papers: Papers, corrections: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, list[str]]:
+def resolve_authors(
+    papers: Papers, corrections: pl.DataFrame, cache: Path | None = None
+) -> tuple[pl.DataFrame, pl.DataFrame, list[str]]:
     """Author nodes, WROTE edges, and notes on the corrections that could not be applied."""
     rows = bylines_of(papers.table)
-    firsts, notes = corrected(rows, first_rows(rows), corrections, papers.ids)
+    firsts, notes = corrected(rows, remembered_first_rows(rows, cache), corrections, papers.ids)
     wrote = rows.with_columns(first=firsts, src=author_ids(rows, firsts))
     return _authors(wrote), wrote, notes
 

@@ -1,6 +1,7 @@
 """The graph as a pure function of the records, so that the order of their arrival cannot matter."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import polars as pl
@@ -22,7 +23,8 @@ _DELETED = "name papers that PubMed has deleted"
 class Derivation:
     """Derives graphs. A step whose inputs are the very ones that it had last time is not taken again."""
 
-    def __init__(self) -> None:
+    def __init__(self, cache: Path | None = None) -> None:
+        self._cache = cache
         self._taken: dict[object, tuple[tuple[object, ...], object]] = {}
 
     def __call__(self, records: Records) -> Part:
@@ -31,7 +33,7 @@ class Derivation:
         graph = Part()
         for part in (
             self._step(_papers_part, papers, records["citations"]),
-            self._step(_authors_part, papers, records["corrections"]),
+            self._step(_authors_part, papers, records["corrections"], self._cache),
             self._step(_mentions_part, papers, genes, records["mentions"]),
             self._step(ontology_part, genes, records["terms"], records["annotations"]),
         ):
@@ -71,8 +73,8 @@ def _papers_part(papers: Papers, citations: pl.DataFrame) -> Part:
     return part
 
 
-def _authors_part(papers: Papers, corrections: pl.DataFrame) -> Part:
-    authors, wrote, notes = resolve_authors(papers, corrections)
+def _authors_part(papers: Papers, corrections: pl.DataFrame, cache: Path | None) -> Part:
+    authors, wrote, notes = resolve_authors(papers, corrections, cache)
     part = Part(notes=notes)
     part.add(schema.AUTHOR, authors)
     part.add(schema.WROTE, wrote)

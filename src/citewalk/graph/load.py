@@ -1,6 +1,7 @@
 """A load: check all files, store their records, and bring the graph in line with all records."""
 
 from collections.abc import Collection, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -17,8 +18,6 @@ from citewalk.graph.stores.base import Manifest, State, Store, Writer
 from citewalk.ingest.files import Reading, read_files
 from citewalk.progress import Progress
 
-_LINKING = ("papers", "genes", "mentions")
-
 
 def load(
     store: Store,
@@ -29,7 +28,10 @@ def load(
     progress: Progress,
 ) -> LoadReport:
     store.check_writable()
-    reading = read_files(paths, progress, taxa, partial(_wanted_pmids, store, replace) if linked_only else None)
+    derive = Derivation(store.snapshot_folder)
+    with ThreadPoolExecutor(1) as thread:
+        held = thread.submit(_prepared, store, derive)
+        reading = read_files(paths, progress, taxa, partial(_wanted_pmids, held, replace) if linked_only else None)
     if absent := set(replace) - reading.sources:
         raise OptionError(
             f"cannot replace {', '.join(sorted(absent))}: the files given are from "
@@ -37,8 +39,7 @@ def load(
         )
     with store.writer(progress) as writer:
         progress("Merging records", 0.0)
-        derive = Derivation()
-        old, old_graph, last_finished = _finished_ledger(store, writer, derive, progress)
+        old, old_graph, last_finished = _finished_ledger(store, writer, held.result(), derive, progress)
         merges = old.merged(reading.batches, replace)
         reading.batches.clear()
         new = old.stored(writer, merges)
@@ -54,10 +55,10 @@ def load(
 def restore(store: Store, progress: Progress) -> None:
     """Write again everything that the records imply. What users added with Cypher stays."""
     with store.existing_writer(progress) as writer:
-        ledger, graph, _ = _finished_ledger(store, writer, Derivation(), progress)
+        nothing = Ledger.read(store.get_part, {})
+        ledger, graph, _ = _finished_ledger(store, writer, nothing, Derivation(store.snapshot_folder), progress)
         if not ledger.manifest:
             raise StoreError(f"{store.name} has no stored records to restore from; run `citewalk ingest`")
-        nothing = Ledger.read(store.get_part, {})
         changes = compare(Derivation()(nothing.tables).tables, graph.tables)
         _commit(writer, nothing.manifest, ledger.manifest, changes, progress)
 
@@ -69,11 +70,22 @@ def source_files(store: Store) -> pl.DataFrame:
     return files.select("source", "name", "size", "sha256").sort(pl.all())
 
 
-def _wanted_pmids(store: Store, replace: Collection[str], others: Reading) -> frozenset[int]:
-    state = store.state()
-    manifest = {name: parts for name, parts in (state.pending or state.manifest).items() if name in _LINKING}
-    merges = Ledger.read(store.get_part, manifest).merged(others.batches, set(replace) & others.sources)
-    wanted = linked_pmids({name: merges[name].table for name in _LINKING})
+def _prepared(store: Store, derive: Derivation) -> Ledger:
+    """The stored records, with their graph ready in `derive`. It takes no lock, so they may be outdated when used."""
+    manifest = store.state().manifest
+    try:
+        ledger = Ledger.read(store.get_part, manifest)
+    except StoreError:
+        if store.state().manifest == manifest:
+            raise
+        return _prepared(store, derive)
+    derive(ledger.tables)
+    return ledger
+
+
+def _wanted_pmids(held: Future[Ledger], replace: Collection[str], others: Reading) -> frozenset[int]:
+    merges = held.result().merged(others.batches, set(replace) & others.sources)
+    wanted = linked_pmids({name: merge.table for name, merge in merges.items()})
     if not wanted:
         raise OptionError(
             "--linked-only would keep no paper, as none is linked to a gene; "
@@ -82,10 +94,12 @@ def _wanted_pmids(store: Store, replace: Collection[str], others: Reading) -> fr
     return wanted
 
 
-def _finished_ledger(store: Store, writer: Writer, derive: Derivation, progress: Progress) -> tuple[Ledger, Part, Part]:
+def _finished_ledger(
+    store: Store, writer: Writer, held: Ledger, derive: Derivation, progress: Progress
+) -> tuple[Ledger, Part, Part]:
     """Complete a load that was interrupted. Gives the records, their graph, and the graph before that load."""
     state = writer.state()
-    ledger = Ledger.read(store.get_part, state.manifest)
+    ledger = held if held.manifest == state.manifest else Ledger.read(store.get_part, state.manifest)
     graph = derive(ledger.tables)
     if state.pending is None:
         return ledger, graph, graph

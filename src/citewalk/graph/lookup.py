@@ -53,6 +53,12 @@ class Lookup:
             if not rows:
                 when = "" if self.snapshot.cutoff is None else f" before {self.snapshot.cutoff}"
                 remedy = "; ask with --newcomer and their lab or genes" if node_type == "authors" else ""
+                if node_type == "papers" and self.snapshot.retracted[self.matches(node_type, typed)].any():
+                    raise UnknownNameError(
+                        f"the paper {typed!r} is retracted; `recommend --include-retracted` takes it"
+                    )
+                if node_type == "authors" and not when:
+                    when = " but retracted papers" if self.snapshot.retracted.any() else ""
                 raise UnknownNameError(f"the {noun} {typed!r} has no links{when}, so no walk can start there{remedy}")
         if len(rows) > 1:
             candidates = self._candidates(node_type, self._most_published_first(node_type, rows))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 1
 """Of the stored records and of the graph that follows from them."""
 
 Columns = dict[str, pl.DataType]

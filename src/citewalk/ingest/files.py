@@ -113,19 +113,29 @@ class _Run:
 
     def read(self, path: Path) -> None:
         """All but the literature that can wait."""
-        with listed(path) as listing:
-            check_archives(listing.files)
-            files = [file for file in listing.files if file.path.suffix != COMPANION]
-            packages, earlier = _article_packages(files), len(self._ignored)
-            total, is_alone = sum(file.size for file in files) or 1, len(files) == 1 and not path.is_dir()
-            for file in files:
-                check_file(file)
-                report = self._meter.part(path, file.size / total)
-                choose = partial(self._choose, path, file, report, is_alone, file.path.parent in packages)
-                read_file(file, choose, self.gathering, report)
-        if len(self._ignored) - earlier == len(files):
+        if not self._read(path, partial(self._meter.part, path), is_given=True, in_package=False):
             what = "folder" if path.is_dir() else "archive or workbook"
             raise InputFileError(path, None, f"this {what} holds no file of a known format; {KNOWN}")
+
+    def _read(self, path: Path, meter: Callable[[float], Report], is_given: bool, in_package: bool) -> bool:
+        """Whether any file was of a known format."""
+        has_data, is_folder = False, path.is_dir()
+        with listed(path, opens_archives=False) as listing:
+            check_archives(listing.files)
+            files = [file for file in listing.files if file.path.suffix != COMPANION]
+            packages, total = _article_packages(files), sum(file.size for file in files) or 1
+            for file in files:
+                is_supplement, fraction = in_package or file.path.parent in packages, file.size / total
+                if is_folder and file.may_be_archive:
+                    has_data |= self._read(file.path, partial(_part_of, meter, fraction), False, is_supplement)
+                    continue
+                check_file(file)
+                report, ignored = meter(fraction), len(self._ignored)
+                is_alone = is_given and len(files) == 1 and not is_folder
+                choose = partial(self._choose, path, file, report, is_alone, is_supplement)
+                read_file(file, choose, self.gathering, report)
+                has_data |= len(self._ignored) == ignored
+        return has_data
 
     def _choose(
         self, path: Path, file: File, report: Report, is_alone: bool, is_supplement: bool, head: str
@@ -156,6 +166,10 @@ class _Run:
                 for file in listing.files:
                     if file.path in reports:
                         read_file(file, format_of, self.gathering, reports[file.path])
+
+
+def _part_of(meter: Callable[[float], Report], share: float, fraction: float) -> Report:
+    return meter(share * fraction)
 
 
 def _article_packages(files: Sequence[File]) -> set[Path]:

@@ -112,7 +112,7 @@ class _Team:
 
 def _cores() -> int:
     """Within the CPU affinity and a container's quota."""
-    from joblib import cpu_count  # type: ignore[import-untyped]
+    from joblib import cpu_count
 
     # Another pool's worker may not have processes of its own.
     return 1 if multiprocessing.current_process().daemon else min(int(cpu_count()), _MOST_PROCESSES)
@@ -121,7 +121,7 @@ def _cores() -> int:
 @contextmanager
 def _executor(workers: int) -> Iterator[Executor]:
     # Unlike the standard library's pool, loky's works in notebooks and in scripts without a `__main__` guard.
-    from joblib.externals.loky import ProcessPoolExecutor  # type: ignore[import-untyped]
+    from joblib.externals.loky import ProcessPoolExecutor
 
     executor = ProcessPoolExecutor(workers, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD)
     try:

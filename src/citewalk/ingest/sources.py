@@ -58,6 +58,11 @@ class File(NamedTuple):
     def suffix(self) -> str:
         return ".tsv" if self.is_sheet else self.name[len(self.stem) :].lower()
 
+    @property
+    def may_be_archive(self) -> bool:
+        """Opening every file to find out would slow a folder of many small ones."""
+        return self.suffix in _PACKED_SUFFIXES
+
     def beside(self, name: str) -> "File | None":
         return self.find(self.path.with_name(name)) or self.find(self.path.with_name(name + ".gz"))
 
@@ -81,11 +86,14 @@ class Listing(NamedTuple):
 
 
 @contextmanager
-def listed(path: Path) -> Iterator[Listing]:
-    """A folder's files come in order of name, and a tar's in their own. An archive in a folder counts as a folder."""
+def listed(path: Path, opens_archives: bool = True) -> Iterator[Listing]:
+    """A folder's files come in order of name, and a tar's in their own.
+
+    An archive in a folder counts as a folder. All of those stay open, so a caller that expects many lists each itself.
+    """
     with ExitStack() as archives:
         with faults_named(path):
-            listing = _listing(path, archives)
+            listing = _listing(path, archives, opens_archives)
         yield listing
 
 
@@ -95,7 +103,7 @@ def _let_ctrl_c_interrupt() -> None:
         signal.siginterrupt(signal.SIGINT, True)
 
 
-def _listing(path: Path, archives: ExitStack) -> Listing:
+def _listing(path: Path, archives: ExitStack, opens_archives: bool) -> Listing:
     _let_ctrl_c_interrupt()
     if path == STANDARD_INPUT:
         file = File(Path("stdin"), 0, lambda: nullcontext(sys.stdin.buffer), lambda _: None, Allowance(0))
@@ -104,9 +112,7 @@ def _listing(path: Path, archives: ExitStack) -> Listing:
         files = []
         for file in filter(None, map(_on_disk, sorted(path.rglob("*")))):
             if _is_visible(file.path, path):
-                # Opening every file to look for archives would slow a folder of many small ones.
-                may_be_archive = file.suffix in _PACKED_SUFFIXES
-                members = _members(file, archives) if may_be_archive else None
+                members = _members(file, archives) if opens_archives and file.may_be_archive else None
                 files += [file] if members is None else members
         return Listing(files, True)
     if path.exists() and not path.is_file():
