@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from citewalk.ingest.cells import whole_number
+from citewalk.ingest.identifiers import LONGEST_ID
 
 YEAST_TAXON = 559292
 YEAST_SPECIES = 4932  # older files name the species, newer ones its reference strain
@@ -34,9 +35,15 @@ _NCBI_PREFIXES = {"NCBIGENE", "GENEID", "ENTREZ", "ENTREZGENE"}
 @lru_cache(maxsize=1 << 16)  # a GAF repeats its ids
 def prefixed_id(text: str) -> str:
     """`sgd:s000000001` and `MGI:MGI:97490` become `SGD:S000000001` and `MGI:97490`."""
-    prefix, _, local = text.upper().partition(":")
+    prefix, _, local = short_id(text).upper().partition(":")
     local = local.strip().removeprefix(prefix + ":")
     return f"{NCBI_GENE if prefix in _NCBI_PREFIXES else _PREFIXES.get(prefix, prefix)}:{local}"
+
+
+def short_id(text: str) -> str:
+    if len(text) > LONGEST_ID:
+        raise ValueError(f"the id {text[:30]!r}... has over {LONGEST_ID} characters; mend or remove the row")
+    return text
 
 
 def usual_taxon(taxon: int) -> int:

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from citewalk.ingest.cells import ROUNDED, is_date, turned_to_date, whole_number
 from citewalk.ingest.gene_headings import GENE_IDS, IDS, NAMES, data_rows, first_of, header_of, names_in
-from citewalk.ingest.gene_ids import NCBI_GENE, SGD_ID, prefixed_id, typed_taxon
+from citewalk.ingest.gene_ids import NCBI_GENE, SGD_ID, prefixed_id, short_id, typed_taxon
 from citewalk.ingest.headed import OTHER, Header, Row
 from citewalk.ingest.paper_cells import PAPERS
 from citewalk.ingest.records import FormatError, Gene, Selection, Skip
@@ -111,7 +111,7 @@ def table_id(cell: str, key: str) -> str:
         raise ValueError(f"a spreadsheet has rounded the id {cell!r}; type it again in a column formatted as text")
     if (number := whole_number(cell)) is not None:
         return f"{_NUMBERED_BY.get(key, OWN_PREFIX)}:{number}"
-    return f"{OWN_PREFIX}:{cell if key == 'symbol' else cell.upper()}"  # the fly's dl and Dl are two genes
+    return f"{OWN_PREFIX}:{short_id(cell if key == 'symbol' else cell.upper())}"  # the fly's dl and Dl are two genes
 
 
 def _aliases_in(cell: str) -> list[str]:

@@ -11,6 +11,8 @@ _ORCID = re.compile(r"(?<![0-9])(?<![0-9]-)([0-9]{4})-?([0-9]{4})-?([0-9]{4})-?(
 _FORENAME = re.compile(r"\w[\w'\u2019\u0300-\u036f-]*")
 _BARE_INITIALS = re.compile(r"[A-Z]{2}|[B-DF-HJ-NP-TV-XZ]{3}")
 _ALL_INITIALS_SINCE = 2017
+LONGEST_ID = 500
+"""In characters. Neo4j cannot index an id of over 8 kB, and a load that had one could never be finished."""
 NUMBER = re.compile(r"[0-9]{1,12}")
 _PMC_PREFIX = r"PMC(?:ID)?[-:_ ]*(?:PMC ?)?"
 _PMCID = re.compile(rf"\s*(?:{_PMC_PREFIX})?0*([1-9][0-9]{{0,11}})(?:\.[0-9]+)?\s*", re.IGNORECASE)
@@ -72,7 +74,7 @@ def paper_ids(pmid: str | None = None, pmcid: str | None = None, doi: str | None
         ids["PMID"] = number
     if pmcid and (match := _PMCID.fullmatch(pmcid)):
         ids["PMC"] = "PMC" + match[1]
-    if doi and (bare := doi if _CLEAN_DOI.fullmatch(doi) else _bare_doi(doi)):
+    if doi and len(doi) <= LONGEST_ID and (bare := doi if _CLEAN_DOI.fullmatch(doi) else _bare_doi(doi)):
         ids["DOI"] = bare
     return ids
 

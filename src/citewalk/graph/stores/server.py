@@ -4,6 +4,7 @@ Writes name every node by id and never sweep a label, so other data in the datab
 """
 
 import hashlib
+import logging
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -34,6 +35,9 @@ from citewalk.graph.stores.base import (
 from citewalk.progress import Progress
 
 _OWN_LABELS = ("CitewalkState", "CitewalkLock", "CitewalkRecords")
+
+# Without a handler, Python prints the driver's own account of a lost connection above ours.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Neo4jStore(Store):
