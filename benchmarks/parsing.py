@@ -42,7 +42,7 @@ def run_here(program: str, paths: list[Path]) -> Run:
         from citewalk.ingest.files import read_files
 
         def work() -> None:
-            reading = read_files(paths, wanted_pmids=(lambda _: SELECTED) if program == "selection" else None)
+            reading = read_files(paths, wanted_papers=(lambda _: SELECTED) if program == "selection" else None)
             counts.extend(map(len, reading.batches["papers"]))
 
     taken = seconds(work)

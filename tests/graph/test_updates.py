@@ -14,7 +14,10 @@ from tests.builders import (
     gene2pubmed,
     literature,
     ncbi_gene,
+    ontology,
+    own_ids,
     pubmed,
+    term,
     write,
 )
 
@@ -43,6 +46,16 @@ def test_a_new_release_replaces_its_own_organism_and_its_checksum(graph, tmp_pat
     ]
 
 
+def test_a_named_file_is_spared_by_a_new_release(embedded, tmp_path):
+    old, mine, new = write(tmp_path, literature((1, 1), (1, 2)), literature((1, 2), (1, 3)), literature((1, 4)))
+    embedded.ingest(old, mine, write(tmp_path, pubmed(article(1)), features([1, 2, 3, 4])))
+    with pytest.raises(citewalk.OptionError, match="cannot keep typo"):
+        embedded.ingest(new, replace="sgd-literature", keep="typo")
+    embedded.ingest(new, replace="sgd-literature", keep=mine.name)
+    assert column(embedded, "MATCH ()-[:MENTIONS]->(g) RETURN g.symbol") == ["GEN2", "GEN3", "GEN4"]
+    assert [row["name"] for row in embedded.sources() if row["source"] == "sgd-literature"] == [mine.name, new.name]
+
+
 def test_only_linked_and_known_papers_are_kept_on_request(embedded, tmp_path):
     whole = write(tmp_path, pubmed(*(article(pmid, title="new", revised=2020) for pmid in range(1, 7)), deletion(6)))
     with pytest.raises(citewalk.OptionError, match="would keep no paper"):
@@ -54,6 +67,26 @@ def test_only_linked_and_known_papers_are_kept_on_request(embedded, tmp_path):
     papers, citations = report.counts["papers"], report.counts["citations"]
     assert (papers.added, papers.changed, papers.removed, papers.skipped) == (2, 1, 1, 2)
     assert (citations.added, citations.waiting) == (1, 0)
+
+
+def test_a_selection_keeps_notices_and_papers_linked_by_other_ids(embedded, tmp_path):
+    notices = (article(pmid + 8, after=comment("RetractionOf", pmid)) for pmid in (1, 2))
+    whole = write(tmp_path, pubmed(article(1), article(2), article(3, data=own_ids(doi="10.1000/a")), *notices))
+    assert embedded.ingest(whole, write(tmp_path, features([1]), literature((1, 1))), linked_only=True).retracted
+    embedded.ingest(whole, write(tmp_path, "doi,gene\n10.1000/A,GEN1\n"), linked_only=True)
+    assert column(embedded, "MATCH (p:Paper) RETURN p.pmid") == [1, 3, 9]
+
+
+def test_own_tables_are_replaced_whole_but_no_source_by_nothing(embedded, tmp_path):
+    links, genes = "pmid,gene,taxon\n1,a1,7227\n1,b1,7227\n", "symbol,description\na1,the longer\nb1,\n"
+    embedded.ingest(write(tmp_path, pubmed(article(1)), links, genes, ontology(term(1))))
+    newer = write(tmp_path, "pmid,gene\n1,b1\n", "symbol,description\na1,new\n", pubmed(article(2), deletion(2)))
+    notes = "\n".join(embedded.ingest(newer, replace="link-table").notes)
+    assert column(embedded, "MATCH ()-[:MENTIONS]->(g) RETURN g.symbol") == ["b1"]
+    assert "add --replace gene-table" in notes
+    assert "1 deleted by PubMed: PMID:2" in notes
+    with pytest.raises(citewalk.OptionError, match="cannot replace go"):
+        embedded.ingest(write(tmp_path, ontology(term(1).replace("GO:", "APO:"))), replace="go")
 
 
 def test_a_retracted_paper_counts_only_until_its_notice_or_on_request(embedded, tmp_path):

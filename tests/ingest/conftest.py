@@ -11,7 +11,7 @@ def read(tmp_path):
 
     def run(content, table):
         reading = read_files(write(tmp_path, content) if isinstance(content, str | bytes) else [content])
-        rows = pl.concat(reading.batches[table]).to_dicts() if reading.batches[table] else []
+        rows = pl.concat(reading.batches[table]).drop("file", strict=False).to_dicts() if reading.batches[table] else []
         return rows, {skipped.reason: skipped.count for skipped in reading.skipped}
 
     return run

@@ -140,7 +140,7 @@ def test_a_folder_may_hold_more_archives_than_can_be_open(tmp_path):
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (256, limits[1]))
     try:
-        reading = read_files([tmp_path], wanted_pmids=lambda _: frozenset(range(101, 301)))
+        reading = read_files([tmp_path], wanted_papers=lambda _: frozenset(range(101, 301)))
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, limits)
     assert sum(map(len, reading.batches["papers"])) == 200
@@ -219,7 +219,7 @@ def test_a_selection_applies_to_whatever_a_reader_gives(tmp_path, monkeypatch):
         return frozenset(int(paper[5:]) for paper in column(others, "mentions", "paper"))
 
     reading = read_files(
-        [packed(tmp_path / "w.zip", {"w": "w"}), *write(tmp_path, "l")], taxa=[4932], wanted_pmids=wanted
+        [packed(tmp_path / "w.zip", {"w": "w"}), *write(tmp_path, "l")], taxa=[4932], wanted_papers=wanted
     )
     assert column(reading, "mentions", "taxon") == [559292, None, 4932]
     assert (column(reading, "papers", "pmid"), column(reading, "deletions", "id")) == ([1, None], ["PMID:4"])
@@ -229,7 +229,7 @@ def test_a_selection_applies_to_whatever_a_reader_gives(tmp_path, monkeypatch):
 
 def test_papers_left_out_still_date_the_deletions(tmp_path):
     paths = write(tmp_path, pubmed(article(1, revised=2001), article(2, revised=2020), deletion(5)))
-    reading = read_files(paths, wanted_pmids=lambda _: frozenset([1]))
+    reading = read_files(paths, wanted_papers=lambda _: frozenset([1]))
     assert (column(reading, "papers", "pmid"), column(reading, "deletions", "issued")) == ([1], [20200102])
     assert [skipped.count for skipped in reading.skipped] == [1]
 

@@ -43,11 +43,11 @@ def contents(reading):
 def test_two_processes_read_the_same_as_one(tmp_path, monkeypatch):
     texts = [pubmed(article(n, authors=["Ode A"], cites=[1], revised=2000 + n), deletion(n + 9)) for n in range(1, 5)]
     paths, wanted = write(tmp_path, *texts), lambda _: frozenset([1, 2, 4])
-    alone = read_files(paths, wanted_pmids=wanted)
+    alone = read_files(paths, wanted_papers=wanted)
     share_among_two(monkeypatch)
     read_here, read_file = [], parallel.read_file
     monkeypatch.setattr(parallel, "read_file", lambda file, *rest: (read_here.append(file), read_file(file, *rest)))
-    shared = read_files(paths, wanted_pmids=wanted)
+    shared = read_files(paths, wanted_papers=wanted)
     assert 0 < len(read_here) < len(paths)
     assert (contents(shared), shared.skipped, shared.sources) == (contents(alone), alone.skipped, alone.sources)
 

@@ -18,20 +18,24 @@ class Loading(Opened):
         self,
         *paths: PathLike | Iterable[PathLike],
         replace: str | Iterable[str] = (),
+        keep: str | Iterable[str] = (),
         taxa: int | Iterable[int] = (),
         linked_only: bool = False,
     ) -> "LoadReport":
         """Load files and folders, all or nothing. Formats are told from content.
 
         For each source named in `replace`, what these files say replaces what was loaded from it earlier, about
-        the same organisms. `taxa` keeps only those organisms' genes and links. `linked_only` keeps only the papers
-        that are linked to a gene or are in the graph already, and the citations among them.
+        the same organisms, but for the genes, links and terms of the files named in `keep`. `taxa` loads only
+        those organisms' genes and links. `linked_only` loads only the papers that are linked to a gene or are in the
+        graph already, and the citations among them.
         """
+        from citewalk.graph.ledger import Replacing
         from citewalk.graph.load import load  # its parsers would slow the start of every other command
 
         flat = [Path(path) for item in paths for path in ([item] if isinstance(item, str | os.PathLike) else item)]
-        sources = [replace] if isinstance(replace, str) else list(replace)
-        return load(self._store, flat, sources, [taxa] if isinstance(taxa, int) else taxa, linked_only, self._progress)
+        replacing = Replacing(*([names] if isinstance(names, str) else list(names) for names in (replace, keep)))
+        organisms = [taxa] if isinstance(taxa, int) else taxa
+        return load(self._store, flat, replacing, organisms, linked_only, self._progress)
 
     def check_writable(self) -> None:
         """Raise StoreError now, and not after long work, if a load could not reach the store."""

@@ -20,6 +20,9 @@ def ingest(
             help="Retire what earlier files of this source said, as for a new release. `citewalk sources` names them.",
         ),
     ] = None,
+    keep: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="With --replace, spare this earlier table or ontology.")
+    ] = None,
     taxon: Annotated[
         list[int] | None, typer.Option(metavar="N", min=1, help="Keep only this organism's genes and links.")
     ] = None,
@@ -32,7 +35,7 @@ def ingest(
     from citewalk.cli.output import write_frames
 
     with opened(db) as graph:
-        report = graph.ingest(paths, replace=replace or (), taxa=taxon or (), linked_only=linked_only)
+        report = graph.ingest(paths, replace=replace or (), keep=keep or (), taxa=taxon or (), linked_only=linked_only)
     for line in report.notes:
         note(line)
     write_frames([report.to_frame()], form)

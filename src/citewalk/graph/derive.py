@@ -53,11 +53,11 @@ class Derivation:
         return cast(Result, self._taken[step][1])
 
 
-def linked_pmids(records: Records) -> frozenset[int]:
-    """Of the papers that are loaded already, and of those that a source links to a known gene."""
+def linked_papers(records: Records) -> frozenset[int | str]:
+    """Those that are loaded already, and those that a source links to a known gene. A PMID is a number."""
     mentions = _with_genes(records["mentions"], current_genes(records["genes"])).drop_nulls("nodes")
-    linked = mentions["paper"].str.extract(r"^PMID:(\d+)$").cast(pl.Int64)
-    return frozenset(pl.concat([linked, records["papers"]["pmid"]]).drop_nulls().unique().to_list())
+    ids = pl.concat([mentions["paper"], records["papers"]["id"]]).unique().str.to_uppercase()
+    return frozenset(int(paper[5:]) if paper.startswith("PMID:") else paper for paper in ids)
 
 
 def _papers_part(papers: Papers, citations: pl.DataFrame) -> Part:
@@ -90,7 +90,7 @@ def _mentions_part(papers: Papers, genes: Genes, mentions: pl.DataFrame) -> Part
     part, links = Part(), _with_genes(mentions, genes)
     for end, where, cause in (
         ("paper", pl.col("paper").is_in(papers.deleted.implode()), _DELETED),
-        ("name", pl.col("nodes").list.len() > 1, "wait for an id or a taxon, as several genes have their name"),
+        ("name", pl.col("nodes").list.len() > 1, "name several genes, so their table needs ids or a taxon column"),
     ):
         links = part.set_aside(schema.MENTIONS, links, end, where, cause)
     links = links.select(

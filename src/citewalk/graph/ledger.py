@@ -2,8 +2,9 @@
 
 import hashlib
 import io
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import polars as pl
 
@@ -14,8 +15,16 @@ from citewalk.ingest.tables import to_table
 # These keep a part to a few megabytes, which suits one Neo4j property.
 _PART_ROWS = 50_000
 _PART_BYTES = 16 << 20
+_BY_ORGANISM = ("gaf", "ncbi-gene", "gene2pubmed")
 
 Batches = Mapping[str, list[pl.DataFrame]]
+
+
+class Replacing(NamedTuple):
+    """The sources of which a load's files are new releases, and the earlier files that stay all the same."""
+
+    sources: list[str]
+    kept_files: list[str]
 
 
 @dataclass(frozen=True)
@@ -31,19 +40,21 @@ class Ledger:
             tables[table] = pl.concat([to_table(kind, [], ""), *parts], rechunk=True)
         return cls(manifest, tables)
 
-    def merged(self, batches: Batches, replace: Collection[str]) -> dict[str, "Merge"]:
-        """What these records add to each table, and what they retire of the sources in `replace`."""
-        merges, spared = {}, set[str]()
+    def merged(self, batches: Batches, replacing: Replacing) -> dict[str, "Merge"]:
+        """What these records add to each table, and what they retire."""
+        merges, spared_files = {}, []
         for name, held in self.tables.items():
             given = pl.concat([held.clear(), *batches.get(name, [])], rechunk=True)
-            replaced = held.filter(pl.col("source").is_in(list(set(replace) - (spared if name == "files" else set()))))
-            if "taxon" in held.columns:
-                # One organism's new release says nothing about another's.
-                others = rows_not_in(replaced.drop_nulls("taxon"), given.select("source", "taxon").unique())
-                replaced = rows_not_in(replaced, others.select("source", "taxon").unique())
-                spared |= set(others["source"].unique())
+            replaced = held.filter(pl.col("source").is_in(replacing.sources))
+            if "file" in held.columns:
+                is_spared = pl.col("file").is_in(replacing.kept_files) | _of_other_organisms(given)
+                spared_files.append(replaced.filter(is_spared).select("source", name="file").unique())
+                replaced = replaced.remove(is_spared)
+            if name == "files":
+                replaced = rows_not_in(replaced, pl.concat(spared_files))
             new = rows_not_in(_distinct(given), held)
-            merges[name] = Merge(held, new, rows_not_in(replaced, given), repeated=len(given) - len(new))
+            unheard = rows_not_in(new, held.drop("file")) if "file" in held.columns else new
+            merges[name] = Merge(held, new, rows_not_in(replaced, given), repeated=len(given) - len(unheard))
         return merges
 
     def stored(self, writer: Writer, merges: Mapping[str, "Merge"]) -> "Ledger":
@@ -74,6 +85,15 @@ def rows_not_in(rows: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
     if rows.is_empty() or others.is_empty():
         return rows
     return rows.join(others, on=others.columns, how="anti", nulls_equal=True, maintain_order="left")
+
+
+def _of_other_organisms(given: pl.DataFrame) -> pl.Expr:
+    """One organism's new release says nothing about another's."""
+    if "taxon" not in given.columns:
+        return pl.lit(False)
+    origin = pl.format("{} {}", "source", "taxon")
+    released = given.select("source", "taxon").unique().select(origin).to_series().implode()
+    return (pl.col("source").is_in(_BY_ORGANISM) & ~origin.is_in(released)).fill_null(False)
 
 
 def _distinct(records: pl.DataFrame) -> pl.DataFrame:

@@ -1,6 +1,6 @@
 """A load: check all files, store their records, and bring the graph in line with all records."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -9,8 +9,8 @@ import polars as pl
 
 from citewalk.errors import OptionError, StoreError
 from citewalk.graph.changes import Change, apply, compare
-from citewalk.graph.derive import Derivation, linked_pmids
-from citewalk.graph.ledger import Ledger
+from citewalk.graph.derive import Derivation, linked_papers
+from citewalk.graph.ledger import Ledger, Replacing
 from citewalk.graph.links import Part
 from citewalk.graph.report import LoadReport, load_report
 from citewalk.graph.schema import Kind
@@ -22,7 +22,7 @@ from citewalk.progress import Progress
 def load(
     store: Store,
     paths: Iterable[Path],
-    replace: Collection[str],
+    replacing: Replacing,
     taxa: Iterable[int],
     linked_only: bool,
     progress: Progress,
@@ -31,16 +31,14 @@ def load(
     derive = Derivation(store.snapshot_folder)
     with ThreadPoolExecutor(1) as thread:
         held = thread.submit(_prepared, store, derive)
-        reading = read_files(paths, progress, taxa, partial(_wanted_pmids, held, replace) if linked_only else None)
-    if absent := set(replace) - reading.sources:
-        raise OptionError(
-            f"cannot replace {', '.join(sorted(absent))}: the files given are from "
-            f"{', '.join(sorted(reading.sources))}; name one of these, so that no source is emptied"
-        )
+        reading = read_files(paths, progress, taxa, partial(_wanted_papers, held, replacing) if linked_only else None)
+    _check_replacements(reading, replacing)
     with store.writer(progress) as writer:
         progress("Merging records", 0.0)
         old, old_graph, last_finished = _finished_ledger(store, writer, held.result(), derive, progress)
-        merges = old.merged(reading.batches, replace)
+        if unknown := set(replacing.kept_files).difference(old.tables["files"]["name"]):
+            raise OptionError(f"cannot keep {', '.join(sorted(unknown))}; give a name that `citewalk sources` lists")
+        merges = old.merged(reading.batches, replacing)
         reading.batches.clear()
         new = old.stored(writer, merges)
         new_graph = derive(new.tables)
@@ -70,6 +68,17 @@ def source_files(store: Store) -> pl.DataFrame:
     return files.select("source", "name", "size", "sha256").sort(pl.all())
 
 
+def _check_replacements(reading: Reading, replacing: Replacing) -> None:
+    # An empty file of corrections is the way to withdraw them all.
+    tables = (batches for table, batches in reading.batches.items() if table != "files")
+    filled = {batch["source"][0] for batches in tables for batch in batches} | (reading.sources & {"corrections"})
+    if absent := set(replacing.sources) - filled:
+        raise OptionError(
+            f"cannot replace {', '.join(sorted(absent))}, as that would empty it: "
+            f"the files given hold records of {', '.join(sorted(filled)) or 'no source'}"
+        )
+
+
 def _prepared(store: Store, derive: Derivation) -> Ledger:
     """The stored records, with their graph ready in `derive`. It takes no lock, so they may be outdated when used."""
     manifest = store.state().manifest
@@ -83,9 +92,11 @@ def _prepared(store: Store, derive: Derivation) -> Ledger:
     return ledger
 
 
-def _wanted_pmids(held: Future[Ledger], replace: Collection[str], others: Reading) -> frozenset[int]:
-    merges = held.result().merged(others.batches, set(replace) & others.sources)
-    wanted = linked_pmids({name: merge.table for name, merge in merges.items()})
+def _wanted_papers(held: Future[Ledger], replacing: Replacing, others: Reading) -> frozenset[int | str]:
+    merges = held.result().merged(
+        others.batches, replacing._replace(sources=list(others.sources & set(replacing.sources)))
+    )
+    wanted = linked_papers({name: merge.table for name, merge in merges.items()})
     if not wanted:
         raise OptionError(
             "--linked-only would keep no paper, as none is linked to a gene; "

@@ -57,7 +57,7 @@ class Lookup:
                     raise UnknownNameError(
                         f"the paper {typed!r} is retracted; `recommend --include-retracted` takes it"
                     )
-                if node_type == "authors" and not when:
+                if not when:
                     when = " but retracted papers" if self.snapshot.retracted.any() else ""
                 raise UnknownNameError(f"the {noun} {typed!r} has no links{when}, so no walk can start there{remedy}")
         if len(rows) > 1:

@@ -9,6 +9,7 @@ _CONTENT = pl.struct(pl.all()).struct.json_encode()
 
 def one_per_source(records: pl.DataFrame, *precedence: str) -> pl.DataFrame:
     """For each id, the record that is highest in `precedence`, then the fullest, then the last in text order."""
+    records = records.drop("file", strict=False)
     if not records["id"].is_duplicated().any():
         return records
     contested = pl.struct("id", "source").is_duplicated()

@@ -7,7 +7,7 @@ import polars as pl
 
 from citewalk.errors import abridged
 from citewalk.graph.changes import Change
-from citewalk.graph.ledger import Merge
+from citewalk.graph.ledger import Merge, rows_not_in
 from citewalk.graph.links import Part, Waiting
 from citewalk.graph.schema import KINDS, PAPER, Kind
 from citewalk.ingest.files import Reading, Skipped, ignored_notes
@@ -67,11 +67,23 @@ def load_report(
     notes = [*map(str, skipped), *map(str, new.waiting), *new.notes]
     if retracted:
         notes.append(f"papers: {len(retracted):,} retracted, so left out of recommendations: {abridged(retracted)}")
-    if deletions := len(merges["deletions"].new):
-        held = old.tables[PAPER]["id"].is_in(merges["deletions"].new["id"].implode()).sum()
-        notes.append(f"papers: PubMed deletes {deletions:,} PMIDs, of which the graph held {held:,}")
+    given = pl.concat([old.tables[PAPER].select("id"), merges["papers"].new.select("id")]).unique()
+    gone = rows_not_in(given, new.tables[PAPER].select("id"))["id"]
+    if deleted := gone.filter(gone.is_in(merges["deletions"].table["id"].implode())).sort().to_list():
+        notes.append(f"papers: {len(deleted):,} deleted by PubMed: {abridged(deleted)}")
+    notes += _rival_rows(merges["genes"])
     notes += ignored_notes(reading.ignored_files)
     return LoadReport(counts, skipped, new.waiting, retracted, notes)
+
+
+def _rival_rows(genes: Merge) -> list[str]:
+    """Without dates, a corrected row does not outrank the one that it corrects."""
+    earlier = rows_not_in(genes.held, genes.retired).filter(pl.col("revised").is_null())
+    rivals = rows_not_in(genes.new, earlier.drop("file")).join(earlier, on=["id", "source"], how="semi")
+    return [
+        f"genes: {count:,} differ from earlier rows, and the fuller row wins; for the new ones, add --replace {source}"
+        for source, count in rivals["source"].value_counts().sort("source").rows()
+    ]
 
 
 def _retracted(graph: Part) -> set[str]:

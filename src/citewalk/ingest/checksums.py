@@ -27,10 +27,15 @@ class Hashed:
     def opened(self) -> AbstractContextManager[Opened]:
         return self._file._replace(open_raw=self._open_raw).opened()
 
+    @property
+    def whole(self) -> Path:
+        """The file, or the workbook that it is a sheet of."""
+        return self._file.path.parent if self._file.is_sheet and not self._file.path.is_file() else self._file.path
+
     def record(self) -> SourceFile:
         """While it is open. What is left of it is read now."""
         if self._file.is_sheet:
-            book = self._file.path if self._file.path.is_file() else self._file.path.parent
+            book = self.whole
             with book.open("rb") as raw:
                 return SourceFile(book.name, hashlib.file_digest(raw, "sha256").hexdigest(), book.stat().st_size)
         while self._tap.read(HEAD_BYTES):

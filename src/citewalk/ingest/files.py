@@ -30,17 +30,18 @@ def read_files(
     paths: Iterable[Path],
     progress: Progress = no_progress,
     taxa: Iterable[int] = (),
-    wanted_pmids: Callable[[Reading], frozenset[int]] | None = None,
+    wanted_papers: Callable[[Reading], frozenset[int | str]] | None = None,
 ) -> Reading:
     """Read files, folders and archives whole, or raise InputFileError. The last two may hold other files too.
 
-    `wanted_pmids` is given what all other files hold, before any literature is read.
+    `wanted_papers` is given what all other files hold, before any literature is read. It gives PMIDs as
+    numbers, and other ids as a `Selection` has them.
     """
     paths = _without_companions(list(paths))
-    run = _Run(Gathering(selection_of(taxa)), _Meter(paths, progress), selects_papers=wanted_pmids is not None)
+    run = _Run(Gathering(selection_of(taxa)), _Meter(paths, progress), selects_papers=wanted_papers is not None)
     for path in paths:
         run.read(path)
-    run.read_literature(wanted_pmids(run.gathering.flushed()) if wanted_pmids else None)
+    run.read_literature(wanted_papers(run.gathering.flushed()) if wanted_papers else None)
     return run.gathering.flushed()
 
 
@@ -157,8 +158,11 @@ class _Run:
         report(_SHARE_OF_CHECKING)
         return None
 
-    def read_literature(self, pmids: frozenset[int] | None) -> None:
-        self.gathering.selection = self.gathering.selection._replace(pmids=pmids)
+    def read_literature(self, wanted: frozenset[int | str] | None) -> None:
+        if wanted is not None:
+            pmids = frozenset(paper for paper in wanted if isinstance(paper, int))
+            other_ids = frozenset(map(str, wanted - pmids))
+            self.gathering.selection = self.gathering.selection._replace(pmids=pmids, other_ids=other_ids)
         for reading in read_all(self._on_disk, self.gathering.selection):
             self.gathering.absorb(reading)
         for path, reports in self._in_archives.items():

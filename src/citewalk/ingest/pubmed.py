@@ -51,8 +51,10 @@ def _record(record: Element, selection: Selection) -> tuple[Paper | Skip, int | 
         return Skip("papers", "the record has no PMID", record.sourceline), None
     pmid, version = _pmid_and_version(citation["PMID"])
     revised = _date(citation.get("DateRevised"))
-    if selection.pmids is not None and pmid not in selection.pmids:
-        return Skip("papers", NOT_LINKED, record.sourceline), revised
+    if selection.pmids is not None and pmid not in selection.pmids and not selection.other_ids:
+        comments = citation.get("CommentsCorrectionsList", ABSENT)
+        if not any(link.get("RefType") == "RetractionOf" for link in comments):
+            return Skip("papers", NOT_LINKED, record.sourceline), revised
     return _paper(pmid, version, revised, parts, citation), revised
 
 

@@ -40,17 +40,18 @@ def _no_cycle_search() -> Iterator[None]:
 def read_file(file: File, choose: Callable[[str], Format | None], gathering: Gathering, report: Report) -> None:
     """Gather a file's records, in the format that `choose` gives for its head."""
     hashed = Hashed(file)
+    name = hashed.whole.name
     with hashed.opened() as (head, stream, share_read), faults_named(file.path, lambda: _damaged_line(file.path)):
         if (form := choose(head)) is None:
             return
         for count, item in enumerate(form.read(stream, head, gathering.selection)):
-            gathering.add(item, form.source, file.path)
+            gathering.add(item, form.source, file.path, name)
             if isinstance(item, Batch | Skip) or count % _RECORDS_A_REPORT == 0:
                 report(share_read())
         # A gzip's checksum comes last, so damage may lie beyond where a reader stops.
         while not stream.closed and stream.read(HEAD_BYTES):
             pass
-        gathering.add(hashed.record(), form.source, file.path)
+        gathering.add(hashed.record(), form.source, file.path, name)
     gathering.reading.sources.add(form.source)
     report(1.0)
 

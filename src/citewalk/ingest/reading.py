@@ -9,6 +9,7 @@ import polars as pl
 
 from citewalk.errors import abridged
 from citewalk.ingest.records import (
+    RELEASED,
     TABLES,
     Annotation,
     Batch,
@@ -68,19 +69,20 @@ class Gathering:
     def __init__(self, selection: Selection) -> None:
         self.selection = selection
         self.reading = Reading()
-        self._pending: dict[tuple[type[Record], str], list[Record]] = defaultdict(list)
+        self._pending: dict[tuple[type[Record], str, str], list[Record]] = defaultdict(list)
         self._skipped: dict[tuple[str, str], Skipped] = {}
 
-    def add(self, item: Record | Batch | Skip, source: str, path: Path) -> None:
+    def add(self, item: Record | Batch | Skip, source: str, path: Path, name: str) -> None:
         if isinstance(item, Skip):
             self._count(Skipped(item.table, item.reason, item.times, path, item.line))
         elif isinstance(item, Batch):
-            self._keep(item.kind, batch_to_table(item, source))
+            self._keep(item.kind, batch_to_table(item, source, name))
         else:
-            batch = self._pending[type(item), source]
+            origin = type(item), source, name if isinstance(item, RELEASED) else ""
+            batch = self._pending[origin]
             batch.append(item)
             if len(batch) == _BATCH:
-                self._flush(type(item), source)
+                self._flush(*origin)
 
     def absorb(self, other: Reading) -> None:
         """Take in what was gathered elsewhere under the same selection."""
@@ -91,12 +93,12 @@ class Gathering:
         self.reading.sources |= other.sources
 
     def flushed(self) -> Reading:
-        for kind, source in list(self._pending):
-            self._flush(kind, source)
+        for origin in list(self._pending):
+            self._flush(*origin)
         return self.reading
 
-    def _flush(self, kind: type[Record], source: str) -> None:
-        self._keep(kind, to_table(kind, self._pending.pop((kind, source)), source))
+    def _flush(self, kind: type[Record], source: str, name: str) -> None:
+        self._keep(kind, to_table(kind, self._pending.pop((kind, source, name)), source, name))
 
     def _keep(self, kind: type[Record], rows: pl.DataFrame) -> None:
         if rule := _rule(kind, self.selection):
@@ -120,7 +122,15 @@ def _rule(kind: type[Record], selection: Selection) -> tuple[pl.Expr, str] | Non
     """Which rows are wanted, and why the others are not."""
     if selection.taxa and kind in (Gene, Mention, Annotation):
         return pl.col("taxon").is_in(selection.taxa).fill_null(True), OTHER_ORGANISM
-    if selection.pmids is not None and kind in (Paper, Citation):
-        ends = pl.col("pmid") if kind is Paper else pl.col("citing", "cited")
-        return pl.all_horizontal(ends.is_in(selection.pmids).fill_null(True)), NOT_LINKED
-    return None
+    if selection.pmids is None or kind not in (Paper, Citation):
+        return None
+    pmids = pl.Series(list(selection.pmids), dtype=pl.Int64).implode()
+    if kind is Citation:
+        return pl.all_horizontal(pl.col("citing", "cited").is_in(pmids)), NOT_LINKED
+    others = (prefix + pl.col(name).str.to_uppercase() for prefix, name in (("PMC:", "pmcid"), ("DOI:", "doi")))
+    reasons_to_keep = (
+        pl.col("pmid").is_in(pmids).fill_null(True),  # a record without one may yet join a wanted paper
+        pl.col("retracts").list.eval(pl.element().struct.field("pmid").is_in(pmids)).list.any(),
+        *(other.is_in(selection.other_ids) for other in others if selection.other_ids),
+    )
+    return pl.any_horizontal(reasons_to_keep).fill_null(False), NOT_LINKED

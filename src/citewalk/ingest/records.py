@@ -142,6 +142,9 @@ TABLES: dict[type[Record], str] = {
     SourceFile: "files",
 }
 
+RELEASED = (Gene, Mention, Term, Annotation)
+"""These are stored with their file's name, so that a new release can spare a user's own additions."""
+
 
 class Batch(NamedTuple):
     """Many records of a kind, from a reader that works on whole columns."""
@@ -155,6 +158,7 @@ class Selection(NamedTuple):
 
     taxa: frozenset[int] = frozenset()  # none means all
     pmids: frozenset[int] | None = None
+    other_ids: frozenset[str] = frozenset()  # more papers, as PMC:PMC123 or DOI:10.1/X in capitals
 
 
 EVERYTHING = Selection()

@@ -7,19 +7,23 @@ from typing import Any, get_args, get_origin, get_type_hints
 import polars as pl
 import pyarrow as pa
 
-from citewalk.ingest.records import Batch, Record
+from citewalk.ingest.records import RELEASED, Batch, Record
 
 
-def to_table(kind: type[Record], records: Sequence[Record], source: str) -> pl.DataFrame:
-    """One row a record, with the name of its source as the last column."""
+def to_table(kind: type[Record], records: Sequence[Record], source: str, file: str = "") -> pl.DataFrame:
+    """One row a record, with the name of its source, and perhaps of its file."""
     rows = pl.Series(pa.array(records, type=_arrow_type(kind)))
-    return rows.struct.unnest().with_columns(source=pl.lit(source))
+    return _with_origin(rows.struct.unnest(), kind, source, file)
 
 
-def batch_to_table(batch: Batch, source: str) -> pl.DataFrame:
+def batch_to_table(batch: Batch, source: str, file: str) -> pl.DataFrame:
     """The same table as its rows would give as records."""
     schema = to_table(batch.kind, [], source).schema
-    return batch.rows.with_columns(source=pl.lit(source)).select(schema.names()).cast(schema)
+    return _with_origin(batch.rows, batch.kind, source, file).select(schema.names()).cast(schema)
+
+
+def _with_origin(rows: pl.DataFrame, kind: type[Record], source: str, file: str) -> pl.DataFrame:
+    return rows.with_columns(source=pl.lit(source), **{"file": pl.lit(file)} if kind in RELEASED else {})
 
 
 def _arrow_type(hint: Any) -> pa.DataType:
