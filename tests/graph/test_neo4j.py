@@ -1,3 +1,9 @@
+import select
+import socket
+import threading
+from contextlib import closing, contextmanager, suppress
+from urllib.parse import urlsplit
+
 import py2neo
 import pytest
 
@@ -70,6 +76,53 @@ def test_an_interrupted_load_is_announced_and_a_rerun_completes_it(graph, new_db
     assert graph.ingest(paths).counts["papers"].added == 40
     with citewalk.open(new_db("embedded")) as uninterrupted:
         uninterrupted.ingest(paths)
+        assert contents(graph) == contents(uninterrupted)
+
+
+@contextmanager
+def cut_once(address, at):
+    """A proxy that drops every connection when a client first sends these bytes, as a quick restart does."""
+    server, ends = urlsplit(address), {}
+
+    def drop():
+        while ends:
+            ends.popitem()[0].close()
+
+    def relay(listener, cut):
+        with suppress(OSError):
+            while True:
+                end = select.select([listener, *ends], [], [])[0][0]
+                if end is listener:
+                    near, far = listener.accept()[0], socket.create_connection((server.hostname, server.port))
+                    ends.update({near: far, far: near})
+                elif not (data := end.recv(1 << 20)):
+                    with end, ends.pop(end) as other:
+                        del ends[other]
+                elif cut and cut in data:
+                    cut = None
+                    drop()
+                else:
+                    ends[end].sendall(data)
+        drop()
+
+    with closing(socket.create_server(("127.0.0.1", 0))) as listener:
+        thread = threading.Thread(target=relay, args=(listener, at))
+        thread.start()
+        try:
+            yield f"bolt://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            listener.shutdown(socket.SHUT_RDWR)
+            thread.join()
+
+
+def test_a_connection_lost_in_mid_load_is_explained_and_a_rerun_completes_it(db, sample_db):
+    at = b"CREATE (a)-[:MENTIONS"
+    with cut_once(db, at) as address, citewalk.open(address) as graph, citewalk.open(sample_db) as uninterrupted:
+        with pytest.raises(citewalk.StoreError, match=r"lost the connection .* run the command again"):
+            graph.ingest(demo.FOLDER)
+        with pytest.raises(citewalk.StoreError, match="interrupted"):
+            graph.recommend(demo.AUTHOR)
+        graph.ingest(demo.FOLDER)
         assert contents(graph) == contents(uninterrupted)
 
 

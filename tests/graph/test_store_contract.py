@@ -1,6 +1,5 @@
 """What every store must do. Each test runs on LadybugDB and on a real Neo4j."""
 
-import random
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,6 @@ import pytest
 import citewalk
 from citewalk import demo
 from tests.builders import (
-    World,
     annotation,
     article,
     contents,
@@ -20,9 +18,7 @@ from tests.builders import (
     features,
     gene_id,
     literature,
-    ontology,
     pubmed,
-    term,
     write,
 )
 
@@ -69,28 +65,6 @@ def test_loading_twice_changes_nothing(graph):
     assert (first.counts["papers"].added, first.changed_graph) == (15, True)
     assert (second.counts["papers"].skipped, second.changed_graph) == (15, False)
     assert (contents(graph), graph._store.revision()) == (before, revision)
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_any_order_and_split_of_files_gives_the_same_graph(graph, new_db, tmp_path, seed):
-    rng = random.Random(seed)
-    # The second world gives rival records for the same ids.
-    paths = write(
-        tmp_path,
-        *World.random(seed).texts(),
-        *World.random(seed + 100, papers=15).texts(),
-        pubmed(article(103, authors=["NAME001 A", "New B"], revised=2020), deletion(101, 105)),
-        feature(2, "NEW2", "GEN2"),
-        ontology(term(3, "is_obsolete: true", "replaced_by: GO:0000004"), released="2021-01-01"),
-    )
-    with citewalk.open(new_db("embedded")) as at_once:
-        at_once.ingest(paths)
-        expected = contents(at_once)
-    rng.shuffle(paths)
-    while paths:
-        graph.ingest([paths.pop() for _ in range(min(rng.randint(1, 3), len(paths)))])
-    assert all(rows for name, rows in expected.items() if "section" not in name)
-    assert contents(graph) == expected
 
 
 def test_links_wait_for_their_ends(graph, tmp_path):

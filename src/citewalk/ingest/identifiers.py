@@ -21,7 +21,7 @@ _DOI = re.compile(
     r"(?:(?:info:)?doi[:/]?)*+(?P<address>(?:https?://)?(?:dx\.|www\.)?doi\.org/(?:doi:)?)?(?P<doi>10\.[0-9][0-9.]*/.+)",
     re.IGNORECASE,
 )
-_INVISIBLE = re.compile(r"[\s\u00ad\u200b-\u200d\u2060\ufeff]+")
+_INVISIBLE = re.compile(r"[\s\x00-\x1f\u00ad\u200b-\u200d\u2060\ufeff]+")
 _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-"))
 _OPENERS = {")": "(", "]": "[", ">": "<"}
 
