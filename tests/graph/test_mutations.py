@@ -15,7 +15,7 @@ import pytest
 import citewalk
 from citewalk.graph.derive import Derivation
 from citewalk.ingest.files import read_files
-from tests.builders import full_text, ncbi_gene, rows, write
+from tests.builders import article, full_text, ncbi_gene, pubmed, rows, write
 from tests.graph.rivals import Rivals, records_of
 
 NEO4J_KEY_BYTES = 8_000
@@ -127,3 +127,17 @@ def test_a_damaged_archive_gives_all_its_records_or_none(tmp_path, pack, seed):
             assert records(reading) == expected
         compared += 1
     assert compared > 7
+
+
+def test_no_name_gives_an_id_that_is_too_long_or_is_anothers(derived):
+    names = ["Ode A", "Ode A", "Ode A#2", *(f"{'x' * NEO4J_KEY_BYTES}{end} A" for end in "ab")]
+    ids = {one for (one,) in rows(derived(pubmed(article(1, authors=names))), "authors", "id")}
+    assert len(ids) == len(names)
+    assert max(map(len, ids)) < NEO4J_KEY_BYTES
+
+
+def test_a_zip_whose_member_ends_too_soon_is_refused(derived):
+    packed = bytearray(as_zip(pubmed(article(1)).encode()))
+    packed[29] = 0x7F  # the member's header now reaches past the end
+    with pytest.raises(citewalk.InputFileError, match="cut off or damaged"):
+        derived(bytes(packed))

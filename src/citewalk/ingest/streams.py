@@ -38,7 +38,8 @@ def faults_named(path: Path, damaged_line: Callable[[], int | None] = lambda: No
     except FormatError as error:
         raise InputFileError(path, error.line, error.cause) from None
     except DAMAGE as error:
-        cause = f"the compressed data is cut off or damaged ({str(error).splitlines()[0]}); download the file again"
+        said = str(error).partition("\n")[0] or "it ends too soon"
+        cause = f"the compressed data is cut off or damaged ({said}); download the file again"
         raise InputFileError(path, damaged_line(), cause) from None
     except OSError as error:
         raise InputFileError(path, None, f"cannot be read ({error.strerror or error}); check the path") from None

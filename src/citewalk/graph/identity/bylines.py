@@ -9,6 +9,7 @@ from citewalk.graph.folding import fold, fold_column
 from citewalk.graph.snapshot import UNDATED
 
 _ID = re.compile(r"(?P<kind>AUTHOR|GROUP):(?P<name>[^\s#@]+)(?P<twin>#\d+)?(?:@(?P<paper>\S+))?", re.IGNORECASE)
+_LONGEST_KEY = 500
 
 NAME_ID = pl.when(pl.col("twin") > 1).then(pl.format("{}#{}", "key", "twin")).otherwise("key")
 """The id of whoever first printed this name, or first printed it second on a byline."""
@@ -57,9 +58,9 @@ def bylines_of(papers: pl.DataFrame) -> pl.DataFrame:
         .with_row_index("row")
     )
     prefix = pl.when("is_group").then(pl.lit("GROUP:")).otherwise(pl.lit("AUTHOR:"))
-    rows = rows.with_columns(
-        key=prefix + fold_column(rows.select(name).to_series()).str.replace_all(" ", "_", literal=True)
-    ).with_columns(holder=pl.col("row").first().over("key"))
+    # `#` and `@` have a meaning in ids, and Neo4j cannot index a very long one.
+    spelled = fold_column(rows.select(name).to_series()).str.replace_all("[ #@]", "_").str.head(_LONGEST_KEY)
+    rows = rows.with_columns(key=prefix + spelled).with_columns(holder=pl.col("row").first().over("key"))
     twins = (
         rows.select("row", "paper", "holder")
         .filter((pl.col("paper").cast(pl.UInt64) * len(rows) + pl.col("holder")).is_duplicated())
