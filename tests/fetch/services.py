@@ -83,10 +83,10 @@ class Services:
     def add_papers(self, *pmids, **fields):
         self.records |= {pmid: builders.article(pmid, **fields) for pmid in pmids}
 
-    def add_article(self, number, content=None, version=1):
+    def add_article(self, number, content=None, version=1, **metadata):
         name, content = f"PMC{number}.{version}", as_bytes(content or jats(number))
         link = f"s3://pmc-oa-opendata/{name}/{name}.xml?md5={hashlib.md5(content).hexdigest()}"
-        self.publish("pmc", json.dumps({"version": version, "xml_url": link}), f"/metadata/{name}.json")
+        self.publish("pmc", json.dumps({"version": version, "xml_url": link} | metadata), f"/metadata/{name}.json")
         self.publish("pmc", content, f"/{name}/{name}.xml")
         self.versions.append(f"{name}/")
 

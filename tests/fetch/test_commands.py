@@ -8,7 +8,8 @@ import pytest
 
 import citewalk
 from citewalk.cli.main import main
-from tests.builders import features, literature
+from citewalk.fetch.advice import advise_on_author
+from tests.builders import annotation, comment, features, literature, own_ids
 from tests.fetch.services import Reply, jats
 
 ORCID = "0000-0002-1825-0097"
@@ -55,6 +56,54 @@ def test_yeast_loads_all_or_nothing_and_new_releases_replace_old(yeast, run, tmp
     assert len(links()) == 19
 
 
+def test_an_update_keeps_a_labs_own_file_and_says_what_changed(yeast, fetcher, tmp_path):
+    """The release has one record and the graph four, yet it has not shrunk."""
+    yeast.publish("gaf", "!comment\n" * 500 + annotation(1, 1))
+    (tmp_path / "lab.gaf").write_text(annotation(3, 1) + annotation(4, 1))
+    (tmp_path / "sgd.gaf").write_text(annotation(2, 2))
+    with citewalk.open(tmp_path / "g") as graph:
+        graph.ingest(fetcher().yeast().files, tmp_path / "lab.gaf", tmp_path / "sgd.gaf")
+        said = "\n".join(fetcher(graph).yeast().notes)
+        assert "keeps the records of lab.gaf," in said
+        assert "records from sgd.gaf," in said
+        assert "graph: removed annotations (1)" in said
+        again = fetcher(graph).yeast()
+        assert (again.notes[-1], again.load.notes) == ("graph: up to date, nothing changed", [])
+        assert (again.load.counts["annotations"].total, again.load.counts["papers"].skipped) == (3, 0)
+        assert fetcher(graph, load=False).yeast().next_steps[0][1][-2:] == ["--keep", "lab.gaf"]
+
+
+def test_pmcs_retractions_reach_the_graph_or_are_named(services, fetcher, tmp_path):
+    services.add_papers(5, data=own_ids(pmc="PMC1"), after=comment("RetractionIn", 9))
+    services.add_article(1, pmid=5, is_retracted=True)
+    services.add_article(2, pmid=None, is_retracted=False)
+    assert not any("PMC2" in note for note in fetcher().pmc("PMC2").notes)
+    services.add_article(2, pmid=None, is_retracted=True)
+    with citewalk.open(tmp_path / "g") as graph:
+        report = fetcher(graph, max_age=0).pmc(["PMC1", "PMC2"])
+    assert report.load.retracted == ["PMID:5"]
+    assert report.notes[-1].startswith("warning: PMC says that PMC2 is retracted")
+
+
+def test_the_advice_never_names_namesakes_ambiguously(yeast, fetcher, tmp_path):
+    for pmid, forename, orcid in [(1, "Yi", ORCID), (2, "Yan", "0000-0001-5109-3700")]:
+        name = f"<LastName>Wang</LastName><ForeName>{forename}</ForeName><Initials>Y</Initials>"
+        yeast.add_papers(pmid, authors=[f'<Author>{name}<Identifier Source="ORCID">{orcid}</Identifier></Author>'])
+    with citewalk.open(tmp_path / "g") as graph:
+        yeast.hits = {1: date(2020, 1, 1)}
+        graph.ingest(fetcher().yeast().files)
+        assert fetcher(graph).author(ORCID).next_steps[-1][1] == ["recommend", ORCID]
+
+        def steps(typed, *pmids):
+            report = citewalk.FetchReport(files=[tmp_path])
+            advise_on_author(report, graph, set(pmids), typed)
+            return {command: rest for _, (command, *rest) in report.next_steps}
+
+        assert steps("Wang Y", 1)["recommend"] == [graph.authors(ORCID)[0].id]
+        both = steps("Wang Y", 1, 2)
+        assert (both["authors"], both.get("recommend")) == (["Wang Y"], None)
+
+
 def gene_info(taxon, gene, symbol):
     cells = [taxon, gene, symbol, "-", "-", "-", 1, "-", "invented", "protein-coding", *"----", 20260101, "-"]
     return "\t".join(map(str, cells)) + "\n"
@@ -89,7 +138,7 @@ def test_an_authors_papers_and_then_their_full_text(services, run):
     for step in (
         "linked 0 of these 1",
         "fetch yeast --db g",
-        "authors 'Abel A' --db g",
+        f"authors {ORCID} --db g",
         "ner link",
         "recommend --text",
     ):

@@ -7,6 +7,7 @@ import tarfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,6 +15,8 @@ import citewalk
 from citewalk.fetch import downloads
 from citewalk.fetch.catalogue import CORPORA
 from citewalk.fetch.corpora import digest_of
+from citewalk.fetch.earlier import earlier_files
+from citewalk.graph.stores.base import Rows
 from tests.builders import features, literature
 from tests.fetch.services import PAGE, Reply, path_of
 
@@ -96,6 +99,15 @@ def test_a_shrunken_release_is_refused_and_the_last_kept(yeast, fetcher):
     assert path.read_bytes() == whole
     fetcher(allow_shrink=True).yeast()
     assert fetcher().yeast().counts["sgd-literature records"] == 1
+
+
+def test_an_earlier_release_is_told_by_its_name_or_size(tmp_path):
+    (release := tmp_path / "YEAST-mod.gaf.gz").write_bytes(b"x" * 1_000)
+    sizes = {"YEAST-mod.gaf": 1, "gene_association.sgd.20200101.gaf.gz": 1, "old.gaf": 1_001, "old.gaf.gz": 101}
+    sizes |= {"sgd_lab.gaf": 999, "lab.gaf.gz": 99}
+    rows = [["gaf", name, size, ""] for name, size in sizes.items()] + [["go", "lab.obo", 1, ""]]
+    earlier = earlier_files(SimpleNamespace(sources=lambda: Rows([], rows)), "gaf", release)
+    assert (earlier.kept, earlier.replaced) == (["lab.gaf.gz", "sgd_lab.gaf"], list(sizes)[1:4])
 
 
 def test_a_damaged_cached_file_is_downloaded_again(yeast, fetcher):

@@ -200,12 +200,56 @@ def test_faults_inside_a_search_result(services, fetcher, inside, said):
         ("O\u2019Abel, Jane", "O'Abel Jane[au]"),
         ("Abel JA Jr", "Abel JA Jr[au]"),
         ("Abel OR", '"Abel OR"[au]'),
+        ("J. Michael Abel", "(Abel JM[au] OR Michael Abel J[au])"),
+        ("Abel, J. Michael", "Abel JM[au]"),
+        ("Abel J-H", "Abel JH[au]"),
+        ("ABEL J.-H.", "ABEL JH[au]"),
+        ("Abel J III", "Abel J 3rd[au]"),
+        ("abel j jr", "abel J Jr[au]"),
+        ("Abel JR 3rd", "Abel JR 3rd[au]"),
+        ("Abel, J.R., Jr.", "Abel JR Jr[au]"),
+        ("Abel Jr., J.", "Abel J Jr[au]"),
+        ("van Abel IV", "van Abel IV[au]"),
+        ("'t Abel LM", "'t Abel LM[au]"),
+        ("Prof. Dr. Jane Abel, Ph.D.", "Jane Abel[au]"),
+        ("Jane Abel, MD", "(Jane Abel[au] OR Jane Abel MD[au])"),
+        ("van Abel, M.D.", "van Abel MD[au]"),
+        ("DR Abel", "Abel DR[au]"),
+        ("ja abel", "(ja abel[au] OR abel JA[au])"),
+        ("Ludwig van der Abel", "Ludwig van der Abel[au]"),
+        ("van der Abel L", "van der Abel L[au]"),
+        ("Abel, L. van der", "van der Abel L[au]"),
+        ("\u00c9. Mu\u0308ller", "(Muller E[au] OR Mueller E[au])"),
+        ("ABC Project", "ABC Project[cn]"),
+        ("1000 Yeasts Consortium", "1000 Yeasts Consortium[cn]"),
+        ("Team V", "(Team V[cn] OR Team V[au])"),
         ("https://orcid.org/0000-0002-1825-0097", "0000-0002-1825-0097[auid]"),
     ],
 )
 def test_authors_as_typed(typed, query):
     assert author_search(typed, None, None).query == query
-    assert author_search(typed, 'St "X"', 2015).query == f'{query} AND "St X"[ad] AND 2015:3000[dp]'
+    assert author_search(typed, 'St of "X"', 2015).query == f"{query} AND St[ad] AND X[ad] AND 2015:3000[dp]"
+
+
+def test_a_spelling_that_pubmed_does_not_know_costs_no_other(services, fetcher):
+    services.add_papers(1)
+    services.hits = {1: date(2020, 1, 1)}
+    unknown = b"<eSearchResult><ErrorList><PhraseNotFound>x</PhraseNotFound></ErrorList></eSearchResult>"
+    services.fail("esearch", Reply(unknown), times=-1, when=lambda request: "Michael" in request.form["term"])
+    assert "PubMed finds 1 papers for Abel JM[au]" in fetcher().author("J. Michael Abel").notes
+
+
+def test_finding_nothing_names_every_filter(fetcher):
+    with pytest.raises(citewalk.FetchError, match="leave out --affiliation and --since"):
+        fetcher().author("Abel A", affiliation="Oslo University", since=2020)
+
+
+def test_a_record_that_pubmed_withdrew_does_not_come_back_from_the_cache(services, fetcher):
+    services.add_papers(1, 2)
+    fetcher().pmids([1, 2])
+    del services.records[2]
+    for report in (fetcher(max_age=0).pmids([1, 2]), fetcher().pmids([1, 2])):
+        assert (report.missing, len(titles(report))) == ({"PMID:2": "not returned"}, 1)
 
 
 @pytest.mark.parametrize("typed", ["", "Abel A; Baker B", "Abel[ti]", "0000-0002-1825-0098"])

@@ -40,6 +40,10 @@ class Cache:
             rows = ((kind, key, fetched, data) for key, data in entries)
             self._index.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", rows)
 
+    def forget(self, kind: str, keys: Iterable[str]) -> None:
+        with self._index:
+            self._index.executemany("DELETE FROM entries WHERE kind = ? AND key = ?", ((kind, key) for key in keys))
+
     def recall(self, kind: str, key: str) -> Any:
         return json.loads(self.get(kind, key) or "null")
 

@@ -14,13 +14,14 @@ from citewalk.api import Graph
 from citewalk.api.opened import PathLike
 from citewalk.errors import FetchError, OptionError
 from citewalk.fetch.addresses import addresses
+from citewalk.fetch.advice import advise_on_author, warn_of_retractions
 from citewalk.fetch.cache import held
 from citewalk.fetch.catalogue import CORPORA
 from citewalk.fetch.corpora import Corpora, chosen_corpora, terms_of
 from citewalk.fetch.eutils import EUtilities
 from citewalk.fetch.releases import OWN_GENE_INFO, YEAST_FILES, Release, Releases
 from citewalk.fetch.report import FetchReport
-from citewalk.fetch.searches import author_search, printed_name
+from citewalk.fetch.searches import author_search, first_hits, printed_name
 from citewalk.fetch.session import Session
 from citewalk.fetch.wanted import Entry, pmids_and_pmcids, typed_pmids
 from citewalk.fetch.web import Clock, GaveUpError, connected
@@ -96,18 +97,14 @@ class Fetcher:
         narrow = "narrow it with forenames, an ORCID, --affiliation or --since"
         with self._loading(name) as session:
             self._progress("Searching PubMed", 0.0)
-            hits, notes = session.eutils.first_hits(search.query), session.report.notes
-            if not hits.total:
-                raise FetchError(
-                    f"PubMed finds nothing for {search.query}; try last name and initials, as in Botstein D"
-                )
+            (query, hits), notes = first_hits(session.eutils, search), session.report.notes
             if hits.total > max_papers:
-                raise FetchError(
-                    f"PubMed finds {hits.total:,} papers for {search.query}; {narrow}, or raise --max-papers"
-                )
-            pmids = session.eutils.all_hits(search.query, hits)
+                raise FetchError(f"PubMed finds {hits.total:,} papers for {query}; {narrow}, or raise --max-papers")
+            pmids = session.eutils.all_hits(query, hits)
             session.report.counts["papers found"] = hits.total
-            notes.append(f"PubMed finds {hits.total:,} papers for {search.query}")
+            notes.append(f"PubMed finds {hits.total:,} papers for {query}")
+            if any(spelling.has_forenames for spelling in search.spellings):
+                notes.append("PubMed has forenames only since 2002; fetch by last name and initials for older papers")
             if len(pmids) < hits.total:
                 notes.append(f"the list is cut short: PubMed named only {len(pmids):,} of them; try again later")
             if search.orcid:
@@ -116,7 +113,7 @@ class Fetcher:
                 notes.append(f"so many papers are probably by several people; {narrow}")
             printed = printed_name(session.pubmed.papers(session.add_records(pmids, name)), search)
         if self._target is not None:
-            _advise(session.report, self._target, pmids, printed or search.name or name_or_orcid)
+            advise_on_author(session.report, self._target, pmids, search.orcid or printed or search.spellings[0].text)
         return session.report
 
     def pmids(self, pmids: Entry | Iterable[Entry]) -> FetchReport:
@@ -137,7 +134,11 @@ class Fetcher:
                 found = {paper.id: paper.pmcid for paper in papers}
                 session.report.add_missing("not in PMC", (paper for paper, pmcid in found.items() if not pmcid))
                 pmcids.update(filter(None, found.values()))
-            session.add_articles(pmcids)
+            articles = session.add_articles(pmcids)
+            # PubMed's record gives the byline, and tells of a retraction that the article's XML does not.
+            if others := articles.pmids - pmids:
+                session.add_records(others, f"{name}-articles", are_needed=False)
+        warn_of_retractions(session.report, self._target, articles.retracted)
         return session.report
 
     def corpora(self, *names: str) -> FetchReport:
@@ -173,12 +174,13 @@ class Fetcher:
             session.save_missing(name)
             report = session.report
             if report.files and self._target is not None:
-                report.load = self._target.ingest(report.files, replace=report.replace, taxa=report.taxa)
+                load = self._target.ingest(report.files, replace=report.replace, keep=report.keep, taxa=report.taxa)
+                report.add_load(load)
             elif report.files:
                 report.next_steps.insert(0, ("Load what was downloaded", _ingest_command(report, session.cache.pmc)))
 
     def _releases(self, session: Session) -> Releases:
-        return Releases(session.downloads, session.cache, self._target, self._allow_shrink, self._progress)
+        return Releases(session.downloads, session.cache, self._graph, self._allow_shrink, self._progress)
 
     def _from_ncbi(self, releases: Releases, source: str, path: str, taxon: int) -> Release:
         release = releases.current(source, self._addresses["ncbi-gene"] / path, Path(path).name, taxon)
@@ -219,24 +221,9 @@ def _list_name(ids: Iterable[object]) -> str:
     return f"list-{hashlib.sha256(' '.join(sorted(map(str, ids))).encode()).hexdigest()[:8]}"
 
 
-def _advise(report: FetchReport, graph: Graph, pmids: set[int], author: str) -> None:
-    """A walk from an author needs curated links, and the newest papers have none."""
-    linked = graph.query("MATCH (p:Paper)-[:MENTIONS]->(:Gene) RETURN DISTINCT p.pmid").rows
-    curated, files = len(pmids & {pmid for (pmid,) in linked}), list(map(str, report.files))
-    report.notes.append(f"curators have linked {curated:,} of these {len(pmids):,} papers to genes of the graph")
-    steps = report.next_steps
-    if not linked:
-        steps.append(("The graph has no curated genes yet; load yeast's, or others with --taxon N", ["fetch", "yeast"]))
-    steps.append(("See who goes by this name", ["authors", author]))
-    steps.append(("Find the genes that the papers' abstracts name", ["ner", "link", *files]))
-    if curated:
-        steps.append(("Recommend genes from the curated papers and the coauthors", ["recommend", author]))
-    else:
-        steps.append(("Recommend genes from those that the abstracts name", ["recommend", "--text", files[0]]))
-
-
 def _ingest_command(report: FetchReport, articles: Path) -> list[str]:
     """Many articles would not fit on a command line, so their folder stands for them."""
     paths = dict.fromkeys(path.parent if path.parent == articles else path for path in report.files)
     options = [("--replace", source) for source in report.replace] + [("--taxon", str(n)) for n in report.taxa]
+    options += [("--keep", name) for name in report.keep]
     return ["ingest", *map(str, paths), *(word for option in options for word in option)]

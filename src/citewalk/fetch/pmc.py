@@ -20,6 +20,7 @@ from citewalk.fetch.answers import head_of, parsing, parts_of, require_root
 from citewalk.fetch.cache import Cache, write_whole
 from citewalk.fetch.web import BadContentError, GaveUpError, Web
 from citewalk.ingest import jats_records
+from citewalk.ingest.identifiers import as_ids, paper_ids
 from citewalk.ingest.markup import text_of
 from citewalk.ingest.records import EVERYTHING, Paper
 from citewalk.progress import Progress
@@ -35,6 +36,16 @@ class Article(NamedTuple):
     version: int | None = None
     md5: str | None = None
     has_body: bool = False
+    pmid: int | None = None
+    is_retracted: bool = False
+
+
+class _Metadata(NamedTuple):
+    key: str
+    """Of the XML, in the bucket."""
+    md5: str | None
+    pmid: int | None
+    is_retracted: bool
 
 
 @dataclass
@@ -43,6 +54,8 @@ class Articles:
 
     files: list[Path] = field(default_factory=list)
     downloaded: int = 0
+    pmids: set[int] = field(default_factory=set)
+    retracted: list[str] = field(default_factory=list)
     without_body: list[str] = field(default_factory=list)
     closed: list[str] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)
@@ -53,6 +66,7 @@ class Bucket:
     def __init__(self, web: Web, address: Address, cache: Cache, progress: Progress) -> None:
         self._web, self._address, self._cache, self._progress = web, address, cache, progress
         self._has_articles = False
+        self._downloaded: set[str] = set()
 
     def fetch(self, pmcids: Iterable[str], fresh_since: float) -> Articles:
         asked = sorted(set(pmcids), key=lambda pmcid: (len(pmcid), pmcid))
@@ -72,8 +86,11 @@ class Bucket:
                 articles.closed.append(pmcid)
             else:
                 articles.files.append(self._path(pmcid))
-                articles.downloaded += article is not before.get(pmcid)
+                articles.downloaded += pmcid in self._downloaded
+                articles.pmids |= {article.pmid} if article.pmid else set()
+                articles.retracted += [pmcid] if article.is_retracted else []
                 articles.without_body += [] if article.has_body else [pmcid]
+        self._cache.forget("pmc", articles.unreadable)
         if articles.unreadable and not articles.files:
             raise next(one for one in now.values() if isinstance(one, GaveUpError))
         return articles
@@ -83,7 +100,7 @@ class Bucket:
 
     def _cached(self, pmcid: str) -> Article | None:
         entry = self._cache.recall("pmc", pmcid)
-        article = Article(*entry) if entry else None
+        article = Article(*entry) if entry and len(entry) == len(Article._fields) else None
         return article if article and (article.version is None or self._path(pmcid).exists()) else None
 
     def _fetch_batch(self, pmcids: list[str], before: dict[str, Article]) -> dict[str, Article | GaveUpError]:
@@ -129,12 +146,12 @@ class Bucket:
 
     def _article(self, pmcid: str, version: int, before: Article | None) -> Article:
         metadata = self._address / f"metadata/{pmcid}.{version}.json"
-        place = self._web.retrying(metadata, lambda: _xml_place(self._web.get(metadata)), _TRIES_IF_UNREADABLE)
-        if place is None:
+        told = self._web.retrying(metadata, lambda: _metadata_in(self._web.get(metadata)), _TRIES_IF_UNREADABLE)
+        if told is None:
             return Article()
-        key, md5 = place
+        key, md5, pmid, is_retracted = told
         if before and md5 and (before.version, before.md5) == (version, md5):
-            return before
+            return before._replace(pmid=pmid or before.pmid, is_retracted=is_retracted)
         # Only the path is taken from the metadata, so it cannot lead to another host.
         address = self._address / key
 
@@ -142,20 +159,26 @@ class Bucket:
             body = self._web.get(address)
             if md5 and hashlib.md5(body, usedforsecurity=False).hexdigest() != md5:
                 raise BadContentError("sent a file that does not match its checksum")
-            has_body = any(section.kind == "body" for section in _paper_in(body, pmcid).sections)
+            paper = _paper_in(body, pmcid)
+            has_body = any(section.kind == "body" for section in paper.sections)
             write_whole(self._path(pmcid), [gzip.compress(body, compresslevel=6, mtime=0)])
-            return Article(version, md5, has_body)
+            self._downloaded.add(pmcid)
+            return Article(version, md5, has_body, pmid or paper.pmid, is_retracted)
 
         return self._web.retrying(address, attempt, _TRIES_IF_UNREADABLE)
 
 
-def _xml_place(metadata: bytes) -> tuple[str, str | None] | None:
-    """The XML's key in the bucket and its checksum, if there is XML."""
+def _metadata_in(body: bytes) -> _Metadata | None:
+    """None if the article has no XML."""
     try:
-        link = json.loads(metadata)["xml_url"]
-        url = urlsplit(link or "")
+        fields = json.loads(body)
+        if not (link := fields["xml_url"]):
+            return None
+        url = urlsplit(link)
         md5 = parse_qs(url.query).get("md5", [""])[0].lower()
-        return (httpx.URL(path=url.path).path.lstrip("/"), md5 or None) if link else None
+        pmid = as_ids(paper_ids(str(fields.get("pmid")))).pmid
+        is_retracted = str(fields.get("is_retracted")).lower() in ("true", "yes")
+        return _Metadata(httpx.URL(path=url.path).path.lstrip("/"), md5 or None, pmid, is_retracted)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, httpx.InvalidURL):
         raise BadContentError("sent metadata that cannot be read") from None
 

@@ -61,6 +61,8 @@ class PubMed:
         # An answer can be well formed and still lack records that exist.
         missed, harvest.not_returned = harvest.not_returned, []
         self._fetch_all(missed, harvest, f"Asking again for {len(missed):,} PubMed records")
+        # An older copy would pass for an answer in the next fetch.
+        self._cache.forget("pubmed", map(str, [*harvest.not_returned, *harvest.unreadable]))
         return harvest
 
     def papers(self, pmids: Iterable[int]) -> Iterator[Paper]:

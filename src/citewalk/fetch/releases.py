@@ -9,6 +9,7 @@ from citewalk.fetch.addresses import Address
 from citewalk.fetch.answers import without_remedy
 from citewalk.fetch.cache import Cache
 from citewalk.fetch.downloads import Downloads
+from citewalk.fetch.earlier import Earlier, earlier_files
 from citewalk.fetch.web import BadContentError
 from citewalk.ingest.files import read_files
 from citewalk.ingest.gene_ids import YEAST_TAXON
@@ -58,9 +59,12 @@ class Release(NamedTuple):
     records: int
     pmids: set[int]
     is_new: bool
+    earlier: Earlier
 
 
 class Releases:
+    """For `graph`, whether this fetch loads them or the user does later."""
+
     def __init__(
         self, downloads: Downloads, cache: Cache, graph: Graph | None, allow_shrink: bool, progress: Progress
     ) -> None:
@@ -79,9 +83,12 @@ class Releases:
 
         (records, pmids), is_new = self._downloads.current(address, self._cache.files / name, read)
         self._cache.remember("records", key, records)
-        # The cache may be new, or older than the graph.
-        self._refuse_shrunken(address, records, self._held(source, taxon or YEAST_TAXON), "the graph")
-        return Release(source, self._cache.files / name, records, pmids, is_new)
+        earlier = earlier_files(self._graph, source, self._cache.files / name)
+        # The cache may be new, or older than the graph. Cypher cannot tell which records are from kept files.
+        held = self._held(source, taxon or YEAST_TAXON)
+        if records + earlier.most_kept_records < LEAST_SHARE * held:
+            self._refuse_shrunken(address, records, held, "the graph")
+        return Release(source, self._cache.files / name, records, pmids, is_new, earlier)
 
     def _contents(self, path: Path, source: str, name: str, taxon: int | None) -> tuple[int, set[int]]:
         taxa = [] if taxon is None else [taxon]

@@ -1,7 +1,7 @@
 """What a fetch did."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -20,6 +20,7 @@ REASONS = {
     "closed": "not among the articles that PMC lets programs download",
     "no body": "PMC gave the metadata, but no full text",
 }
+_REPEATED = "already loaded"
 
 
 @dataclass
@@ -27,8 +28,9 @@ class FetchReport:
     files: list[Path] = field(default_factory=list)
     """What was loaded, or is ready to be."""
     replace: list[str] = field(default_factory=list)
+    keep: list[str] = field(default_factory=list)
     taxa: list[int] = field(default_factory=list)
-    """These two go with the files to `Graph.ingest`."""
+    """These three go with the files to `Graph.ingest`."""
     counts: dict[str, int] = field(default_factory=dict)
     missing: dict[str, str] = field(default_factory=dict)
     """The ids that were asked for and did not come whole, each with its reason."""
@@ -46,10 +48,37 @@ class FetchReport:
         self.counts[f"{release.source} records"] = release.records
         state = "downloaded" if release.is_new else "unchanged since the last fetch"
         self.notes.append(f"{release.path.name}: {release.records:,} records, {state}")
+        kept, replaced, _ = release.earlier
+        self.keep += kept
+        if kept:
+            self.notes.append(f"{release.path.name}: keeps the records of {', '.join(kept)}, taken for your own")
+        if replaced:
+            self.notes.append(
+                f"{release.path.name}: replaces this organism's records from {', '.join(replaced)}, taken for an "
+                "earlier release by name or size; ingest again any that is your own"
+            )
+
+    def add_load(self, load: LoadReport) -> None:
+        """An update gives most records again, which is no news."""
+        repeats = [skip for skip in load.skipped if skip.reason.startswith(_REPEATED)]
+        repeated, said = {skip.table: skip.count for skip in repeats}, set(map(str, repeats))
+        self.load = replace(
+            load,
+            counts={item: replace(n, skipped=n.skipped - repeated.get(item, 0)) for item, n in load.counts.items()},
+            skipped=[skip for skip in load.skipped if skip not in repeats],
+            notes=[note for note in load.notes if note not in said],
+        )
+        changes = [
+            f"{verb} {', '.join(items)}"
+            for verb in ("added", "changed", "removed")
+            if (items := [f"{item} ({n:,})" for item, row in load.counts.items() if (n := getattr(row, verb))])
+        ]
+        self.notes.append(f"graph: {'; '.join(changes) or 'up to date, nothing changed'}")
 
     def add_records(self, harvest: Harvest) -> None:
         downloaded, cached = len(harvest.downloaded), len(harvest.cached)
-        self.counts |= {"PubMed records downloaded": downloaded, "PubMed records from the cache": cached}
+        for item, count in (("PubMed records downloaded", downloaded), ("PubMed records from the cache", cached)):
+            self.counts[item] = self.counts.get(item, 0) + count
         self.notes.append(f"PubMed: {downloaded:,} records downloaded, {cached:,} from the cache")
         self.add_missing("not returned", (f"PMID:{pmid}" for pmid in harvest.not_returned))
         self._add_unreadable({f"PMID:{pmid}": cause for pmid, cause in harvest.unreadable.items()})

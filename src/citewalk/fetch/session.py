@@ -7,7 +7,7 @@ from citewalk.fetch.addresses import Address
 from citewalk.fetch.cache import Cache, write_whole
 from citewalk.fetch.downloads import Downloads
 from citewalk.fetch.eutils import EUtilities
-from citewalk.fetch.pmc import Bucket
+from citewalk.fetch.pmc import Articles, Bucket
 from citewalk.fetch.pubmed import PubMed
 from citewalk.fetch.report import FetchReport
 from citewalk.fetch.web import Web
@@ -45,8 +45,10 @@ class Session:
         self.report.add_records(harvest)
         return harvest.at_hand
 
-    def add_articles(self, pmcids: Iterable[str]) -> None:
-        self.report.add_articles(self._bucket.fetch(pmcids, self._fresh_since))
+    def add_articles(self, pmcids: Iterable[str]) -> Articles:
+        articles = self._bucket.fetch(pmcids, self._fresh_since)
+        self.report.add_articles(articles)
+        return articles
 
     def save_missing(self, name: str) -> None:
         path = self.cache.files / f"{name}-missing.tsv"
