@@ -110,3 +110,10 @@ def test_neo4j_gives_the_same_profiles(people, new_db, tmp_path):
         graph.ingest(write(tmp_path, PAPERS))
         for typed in ("Wang Y", "AUTHOR:finch_gr", "Twin Y"):
             assert graph.authors(typed) == people[1].authors(typed)
+
+
+def test_the_command_points_to_namesakes_and_lists_ids_that_older_papers_cannot_take(run, people):
+    shown = run("authors", "Yan Wang", "--papers", "--db", people[0], "--format", "csv")
+    assert ",AUTHOR:wang_y@1," in shown.out
+    assert shown.err.index("AUTHOR:wang_y@2, Yong, 2 papers") < shown.err.index("AUTHOR:wang_y@5")
+    assert people[1].similar_authors("Wang Y") == []

@@ -169,7 +169,7 @@ def test_neither_order_nor_later_papers_nor_the_shortcut_change_the_past(seed, m
     for last in (2000, 2002, 2004, 2007):
         earlier = {pmid: paper for pmid, paper in papers.items() if (paper[0] or 9999) <= last}
         assert resolved(earlier)[1] == {place: author for place, author in ids.items() if place[0] in earlier}
-    monkeypatch.setattr(weighing, "open_names", lambda rows, told: told.group_by("key").agg(since=pl.min("year")))
+    monkeypatch.setattr(weighing, "open_names", lambda rows, told, keys: keys)
     assert resolved(papers)[1] == ids
 
 

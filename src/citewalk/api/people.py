@@ -1,6 +1,7 @@
 """Who is behind a name."""
 
 from citewalk.api.opened import Opened
+from citewalk.errors import Candidate
 from citewalk.graph.profiles import AuthorProfile, profiles
 
 
@@ -13,3 +14,7 @@ class People(Opened):
         """
         lookup = self._recommender(None).lookup
         return profiles(self._store, lookup.snapshot, lookup.namesakes(name))
+
+    def similar_authors(self, name: str) -> list[Candidate]:
+        """The others with the surname and first initial of anyone in `authors(name)`, the likeliest first."""
+        return self._recommender(None).lookup.similar_authors(name)

@@ -14,6 +14,7 @@ from citewalk.cli.options import Db, Format, Output, opened
 
 _TITLES = 3
 _SHOWN = 20
+_OTHERS = 8
 _LABEL_WIDTH = 15
 _NARROWEST = 40
 
@@ -32,11 +33,19 @@ def authors(
     from citewalk.cli.output import write_frames
 
     with opened(db) as graph:
-        found = graph.authors(" ".join(name))
+        found, others = graph.authors(" ".join(name)), graph.similar_authors(" ".join(name))
     if papers or form is not Format.TABLE:
         rows = [row for profile in found for row in (_authorships(profile) if papers else [_summary(profile)])]
         write_frames([pl.DataFrame(rows, infer_schema_length=None)] if rows else [], form)
-        return
+    else:
+        _show(found)
+    if others:
+        listed = "; ".join(map(str, others[:_OTHERS]))
+        more = f"; and {len(others) - _OTHERS:,} more, whom the surname alone shows" if len(others) > _OTHERS else ""
+        note(f"others with this surname and initial, who may hold some of the papers: {listed}{more}")
+
+
+def _show(found: list["citewalk.AuthorProfile"]) -> None:
     # A terminal gets a screenful or two, and a pipe gets everything.
     shown = found[:_SHOWN] if sys.stdout.isatty() else found
     print("\n\n".join("\n".join(_card(profile)) for profile in shown), flush=True)
@@ -66,7 +75,7 @@ def _authorships(profile: "citewalk.AuthorProfile") -> Iterator[dict[str, Any]]:
             "action": None,
             "paper": paper.paper_id,
             "name": paper.name,
-            "person": profile.id,
+            "person": profile.anchored_id,
             "year": paper.year,
             "forenames": paper.forenames,
             "title": paper.title,

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from citewalk.graph.folding import fold, fold_column
 from citewalk.graph.identity.forenames import forenames_of
-from citewalk.graph.identity.names import surname_of
+from citewalk.graph.identity.names import first_initial, surname_of
 
 _SUFFIXES = {"jr", "sr", "2nd", "3rd", "4th", "ii", "iii"}
 _TITLES = {"dr", "prof", "professor"}
@@ -80,6 +80,18 @@ class AuthorNames:
         surnames = [words[cut:] for cut in cuts] + [words[:cut] for cut in reversed(cuts)]
         return list(dict.fromkeys(row for surname in surnames for row in self.with_surname(" ".join(surname))))
 
+    def same_surname_and_initial(self, rows: list[int]) -> list[int]:
+        """The other authors who print the surname and first initial of any of these."""
+        printed = self._spellings.filter(pl.col("row").is_in(rows))["last_name", "initials"]
+        families = {(_surname_key(_words(last)), first_initial(initials)) for last, initials in printed.iter_rows()}
+        found = {
+            row
+            for surname, letter in families
+            for row, initials in self._spellings[self._by_surname.get(surname, [])]["row", "initials"].iter_rows()
+            if first_initial(initials) == letter
+        }
+        return sorted(found.difference(rows))
+
     def with_surname(self, typed: str) -> list[int]:
         key = _surname_key(_words(typed))
         places = self._by_surname.get(key, []) if len(key) > 1 else []
@@ -108,21 +120,26 @@ class AuthorNames:
         abridged = first[0] + "".join(word[0] if _is_forename(word, case_tells) else word for word in given[1:]).lower()
         # `Martin Luther` is hardly a Luther Martin, and the `da` of `smith, da` may be initials.
         is_plain = usual_order and (case_tells or len(first) > 2)
-        typed = forenames_of(" ".join(given)) if _is_forename(given[0], case_tells) else None
+        typed = forenames_of(" ".join(given)) if any(_is_forename(word, case_tells) for word in given) else None
+        letters = _surname_key(given)
         by_initials, confirmed, possible = [], [], []
         spellings = self._spellings[self._by_surname.get(_surname_key(surname), [])]
         for row, folded, _, initials, forenames in spellings.iter_rows():
             printed = fold(initials or "").replace(" ", "")
             if not suffixes <= set(folded.split()):
                 continue
-            if printed == as_initials:
+            if printed == as_initials or (printed == letters and " ".join(given) in (forenames or [])):  # Iu K
                 by_initials.append(_Match(row, True))
-            elif typed and typed.words:
-                known = [name for text in forenames or [] if (name := forenames_of(text, initials)).readings]
-                is_abridged = printed.startswith(abridged)
-                if any(name.equal(typed) or (is_abridged and name.agree(typed)) for name in known):
+                continue
+            known = [name for text in forenames or [] if (name := forenames_of(text, initials)).words]
+            if any("".join(name.words) == letters for name in known):
+                confirmed.append(_Match(row, True))
+            elif typed and typed.words and printed.startswith(abridged):
+                # `J Michael` neither confirms a John nor rules him out.
+                telling = [name for name in known if name.readings or not typed.readings]
+                if any(map(typed.agree, telling)):
                     confirmed.append(_Match(row, True))
-                elif is_abridged and not known:
+                elif not telling:
                     possible.append(_Match(row, is_plain, is_guess=True))
         return by_initials + (confirmed or possible)
 

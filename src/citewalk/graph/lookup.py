@@ -76,6 +76,13 @@ class Lookup:
         rows = self.matches("authors", typed) or self._author_names.with_surname(typed[:_LONGEST_NAME])
         return rows or [self.row_of("authors", typed)]
 
+    def similar_authors(self, typed: str) -> list[Candidate]:
+        """The others with the surname and first initial of a namesake. Those with the same initials come first."""
+        rows, names = self.namesakes(typed), self.snapshot.nodes["authors"]["folded"]
+        printed = set(names[rows])
+        others = self._most_published_first("authors", self._author_names.same_surname_and_initial(rows))
+        return self._candidates("authors", sorted(others, key=lambda row: names[row] not in printed))
+
     def type_of(self, typed: str) -> str:
         """Whether a name is a gene's, an author's or a paper's. For an unknown name, what it looks like."""
         found = next((kind for kind in ("genes", "authors", "papers") if self.matches(kind, typed)), None)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from citewalk.graph.byline_gaps import with_filled_bylines
 from citewalk.graph.merging import aliases, merged, one_per_source, unambiguous
 
 _RANKS = {"pmc": 0, "medline": 1, "pubmed": 2}
@@ -48,7 +49,9 @@ def current_papers(records: pl.DataFrame, deletions: pl.DataFrame) -> Papers:
     # Sources give a reference by different ids, so a pooled list would count it twice.
     listed = pl.col("references").list.len() + pl.col("references_without_id")
     latest = latest.with_columns(reference_count=pl.when(listed > 0).then(listed))
-    table = merged(_joined(latest), _RANKS, ["version", "revised"], pooled=["references", "retracts"])
+    latest = _joined(latest)
+    table = merged(latest, _RANKS, ["version", "revised"], pooled=["references", "retracts"])
+    table = with_filled_bylines(table, latest)
     table = table.with_columns(pl.col("reference_count").fill_null(0), has_full_text=pl.col("sections").list.len() > 0)
     ids = aliases(table, pl.col("id").str.to_uppercase(), *_IDS[1:])
     deleted = deletions.join(table, on="id", how="anti")["id"].unique()

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from citewalk.graph.folding import fold
+from citewalk.graph.identity.bylines import Address
 from citewalk.graph.snapshot import Snapshot
 from citewalk.graph.stores.base import Store
 
@@ -43,6 +44,8 @@ class AuthorProfile(NamedTuple):
     """The five with the most joint papers."""
     papers: list[Authorship]
     """The newest first."""
+    anchored_id: str
+    """An id that names their oldest paper, so that loading older ones cannot hand it to a namesake."""
 
 
 def profiles(store: Store, snapshot: Snapshot, rows: list[int]) -> list[AuthorProfile]:
@@ -55,12 +58,14 @@ def profiles(store: Store, snapshot: Snapshot, rows: list[int]) -> list[AuthorPr
     for paper, author, name, printed, position in store.read(_BYLINES, {"ids": cited}).rows if cited else ():
         bylines[paper].append((name, author))
         positions[paper, _spelling(printed)].append(position or 0)
-    papers = defaultdict(list)
+    papers, anchored = defaultdict(list), {}
     for author, paper, year, title, name, forenames, orcid, places, position, _ in sorted(
         written, key=lambda row: (row[2] or 0, row[-1] or 0, row[1]), reverse=True
     ):
         twins = positions[paper, _spelling(name)]
-        mark = f"#{1 + sum(other < (position or 0) for other in twins)}" if len(twins) > 1 else ""
+        twin = 1 + sum(other < (position or 0) for other in twins)
+        mark = f"#{twin}" if len(twins) > 1 else ""
+        anchored[author] = Address.of_printed(name, twin, author.startswith("GROUP:")).anchored_on(paper)
         papers[author].append(Authorship(paper, year, title, name + mark, forenames, orcid, places or []))
     found = []
     for author in authors.iter_rows(named=True):
@@ -79,6 +84,7 @@ def profiles(store: Store, snapshot: Snapshot, rows: list[int]) -> list[AuthorPr
                 last_year=max(years, default=None),
                 coauthors=[name for name, _ in sorted(joint, key=lambda other: (-joint[other], other))[:COAUTHORS]],
                 papers=own,
+                anchored_id=anchored.get(author["id"], author["id"]),
             )
         )
     return sorted(found, key=lambda profile: (-len(profile.papers), profile.id))

@@ -10,6 +10,7 @@ from citewalk.graph.snapshot import UNDATED
 
 _ID = re.compile(r"(?P<kind>AUTHOR|GROUP):(?P<name>[^\s#@]+)(?P<twin>#\d+)?(?:@(?P<paper>\S+))?", re.IGNORECASE)
 _LONGEST_KEY = 500
+_NOT_IN_KEYS = "[ #@]"
 
 NAME_ID = pl.when(pl.col("twin") > 1).then(pl.format("{}#{}", "key", "twin")).otherwise("key")
 """The id of whoever first printed this name, or first printed it second on a byline."""
@@ -30,6 +31,11 @@ class Address(NamedTuple):
         if not match:
             return None
         return cls(f"{match['kind'].upper()}:{fold(match['name'])}", match["twin"] or "", match["paper"])
+
+    @classmethod
+    def of_printed(cls, name: str, twin: int, is_group: bool) -> "Address":
+        key = ("GROUP:" if is_group else "AUTHOR:") + re.sub(_NOT_IN_KEYS, "_", fold(name))[:_LONGEST_KEY]
+        return cls(key, f"#{twin}" if twin > 1 else "", None)
 
     @property
     def name(self) -> str:
@@ -59,7 +65,7 @@ def bylines_of(papers: pl.DataFrame) -> pl.DataFrame:
     )
     prefix = pl.when("is_group").then(pl.lit("GROUP:")).otherwise(pl.lit("AUTHOR:"))
     # `#` and `@` have a meaning in ids, and Neo4j cannot index a very long one.
-    spelled = fold_column(rows.select(name).to_series()).str.replace_all("[ #@]", "_").str.head(_LONGEST_KEY)
+    spelled = fold_column(rows.select(name).to_series()).str.replace_all(_NOT_IN_KEYS, "_").str.head(_LONGEST_KEY)
     rows = rows.with_columns(key=prefix + spelled).with_columns(holder=pl.col("row").first().over("key"))
     twins = (
         rows.select("row", "paper", "holder")

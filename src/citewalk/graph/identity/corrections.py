@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import product
 from typing import NamedTuple
 
 import polars as pl
@@ -9,6 +10,8 @@ import polars as pl
 from citewalk.errors import abridged
 from citewalk.graph.folding import fold
 from citewalk.graph.identity.bylines import ANCHORED_ID, NAME_ID, Address
+from citewalk.graph.identity.following import followers
+from citewalk.graph.identity.forenames import forenames_of
 
 _Faults = dict[str, list[str]]
 
@@ -28,12 +31,25 @@ def corrected(
         return firsts, []
     faults: _Faults = defaultdict(list)
     orders = _orders(rows, corrections, paper_ids, faults)
+    orders = _without_mixed_kinds(orders, rows["is_group"], faults)
     orders = _without_contradictions(orders, firsts, faults)
-    orders = _with_named_authors(orders, rows, firsts, faults)
+    row_of = _rows_of_ids(orders, rows, firsts, paper_ids, faults)
+    named = {order.row for order in orders} | set(row_of.values())
+    orders = _with_named_authors(orders, row_of, firsts, faults)
     _note_lone_merges(orders, firsts, faults)
-    moved = {row: first for team in _teams(orders, rows, firsts, faults) for first in [min(team)] for row in team}
+    teams, applied = _teams(orders, rows, firsts, faults)
+    after = _changed(firsts, {row: first for team in teams for first in [min(team)] for row in team})
+    split = {order.row for order in applied if order.action == "split"}
+    if split and (moved := followers(rows, firsts, after, split, named)):
+        after = rows.select(pl.min("row").over(_changed(after, moved))).to_series()
+        fault = "by their evidence, these follow a paper that was split off (a merge row for one keeps it back)"
+        faults[fault] += [f"{name!r} on {paper}" for name, paper in rows[sorted(moved)]["name", "dst"].iter_rows()]
     notes = [f"corrections: {fault}: {abridged(list(dict.fromkeys(said)))}" for fault, said in faults.items()]
-    return (firsts.clone().scatter(list(moved), list(moved.values())) if moved else firsts), notes
+    return after, notes
+
+
+def _changed(firsts: pl.Series, moved: dict[int, int]) -> pl.Series:
+    return firsts.clone().scatter(list(moved), list(moved.values())) if moved else firsts
 
 
 def _orders(rows: pl.DataFrame, corrections: pl.DataFrame, paper_ids: pl.DataFrame, faults: _Faults) -> list[_Order]:
@@ -68,6 +84,18 @@ def _squeezed(name: str) -> str:
     return re.sub("[^a-z0-9#]", "", fold(name))
 
 
+def _without_mixed_kinds(orders: list[_Order], is_group: pl.Series, faults: _Faults) -> list[_Order]:
+    people = {order.label for order in orders if not is_group[order.row]}
+    kept = []
+    for order in orders:
+        address = Address.of(order.label)
+        if is_group[order.row] == (address.key.startswith("GROUP:") if address else order.label not in people):
+            kept.append(order)
+        else:
+            faults["not applied, as a group and a person cannot be one author"].append(order.said)
+    return kept
+
+
 def _without_contradictions(orders: list[_Order], firsts: pl.Series, faults: _Faults) -> list[_Order]:
     def subjects(order: _Order) -> list[tuple[str, int]]:
         return [("authorship", order.row), *([("author", firsts[order.row])] if order.action == "merge" else [])]
@@ -88,15 +116,52 @@ def _without_contradictions(orders: list[_Order], firsts: pl.Series, faults: _Fa
     return kept
 
 
-def _with_named_authors(orders: list[_Order], rows: pl.DataFrame, firsts: pl.Series, faults: _Faults) -> list[_Order]:
-    """A `person` that is an author's id, present or former, is that author, with whoever they are merged into."""
-    keys = [address.key for order in orders if (address := Address.of(order.label))]
-    namesakes = rows.filter(pl.col("key").is_in(keys))
-    row_of = {
-        author.casefold(): row
-        for ids in (namesakes.select(ANCHORED_ID, "row"), namesakes.select(NAME_ID, "holder"))
-        for author, row in ids.iter_rows()
-    }
+def _rows_of_ids(
+    orders: list[_Order], rows: pl.DataFrame, firsts: pl.Series, paper_ids: pl.DataFrame, faults: _Faults
+) -> dict[str, int]:
+    """The authorship that each `person` names, of those that are an author's id, present or former."""
+    addresses = {order.label: address for order in orders if (address := Address.of(order.label))}
+    namesakes = rows.filter(pl.col("key").is_in([address.key for address in addresses.values()]))
+    anchored = dict(namesakes.select(ANCHORED_ID, "row").iter_rows())
+    bare = dict(namesakes.select(NAME_ID, "holder").iter_rows())
+    aliases = [address.paper.upper() for address in addresses.values() if address.paper]
+    renamed = dict(paper_ids.filter(pl.col("alias").is_in(aliases)).select("alias", "node").iter_rows())
+    row_of = {}
+    for label, address in addresses.items():
+        if address.paper:
+            row = anchored.get(address.anchored_on(renamed.get(address.paper.upper(), address.paper.upper())))
+        else:
+            row = bare.get(address.key + address.twin)
+        if row is None:
+            faults["no author has this id, so it counts as a label only"].append(repr(label))
+        elif not address.paper and _is_stranger(row, [one for one in orders if one.label == label], rows, firsts):
+            fault = "this id's present holder has other forenames or another ORCID, so it counts as a label only"
+            faults[f"{fault} (to join them all the same, give the id with its paper)"].append(
+                f"{label!r}, now {address.anchored_on(rows['dst'][row])}"
+            )
+        else:
+            row_of[label] = row
+    return row_of
+
+
+def _is_stranger(holder: int, orders: list[_Order], rows: pl.DataFrame, firsts: pl.Series) -> bool:
+    """Older papers can hand an id without `@` to someone whom the user never saw."""
+    merged = [firsts[order.row] for order in orders if order.action == "merge"]
+    if firsts[holder] in merged:
+        return False
+    told = rows.select("row", "forenames", "initials", "orcid", first=firsts)
+    is_ordered = pl.col("first").is_in(merged) | pl.col("row").is_in([order.row for order in orders])
+    sides = told.filter(is_ordered), told.filter(first=firsts[holder])
+    ours, theirs = ({forenames_of(*name) for name in side["forenames", "initials"].iter_rows()} for side in sides)
+    our_orcids, their_orcids = (set(side["orcid"].drop_nulls()) for side in sides)
+    orcids_differ = bool(our_orcids and their_orcids and our_orcids.isdisjoint(their_orcids))
+    return orcids_differ or not all(one.agree(other) for one, other in product(ours - theirs, theirs - ours))
+
+
+def _with_named_authors(
+    orders: list[_Order], row_of: dict[str, int], firsts: pl.Series, faults: _Faults
+) -> list[_Order]:
+    """A `person` that is an author's id is that author, with whoever they are merged into."""
     split = {order.row: order.label for order in orders if order.action == "split"}
     merged = {firsts[order.row]: order.label for order in orders if order.action == "merge"}
     same: dict[str, str] = {}
@@ -110,8 +175,6 @@ def _with_named_authors(orders: list[_Order], rows: pl.DataFrame, firsts: pl.Ser
     for order in orders:
         row = row_of.get(order.label)
         if row is None:
-            if Address.of(order.label):
-                faults["no author has this id, so it counts as a label only"].append(repr(order.label))
             continue
         if order.action == "split" and firsts[row] == firsts[order.row] and row not in split.keys() - {order.row}:
             faults["these split a paper off to the author who has it (give another person)"].append(order.said)
@@ -141,8 +204,10 @@ def _note_lone_merges(orders: list[_Order], firsts: pl.Series, faults: _Faults) 
             )
 
 
-def _teams(orders: list[_Order], rows: pl.DataFrame, firsts: pl.Series, faults: _Faults) -> list[set[int]]:
-    """The rows of each author that the orders make or change."""
+def _teams(
+    orders: list[_Order], rows: pl.DataFrame, firsts: pl.Series, faults: _Faults
+) -> tuple[list[set[int]], list[_Order]]:
+    """The rows of each author that the orders make or change, and the orders that hold."""
     touched = rows.select("row", "paper", first=firsts).filter(pl.col("first").is_in([firsts[o.row] for o in orders]))
     paper_of = dict(touched.select("row", "paper").iter_rows())
     refused: set[_Order] = set()
@@ -165,7 +230,8 @@ def _teams(orders: list[_Order], rows: pl.DataFrame, firsts: pl.Series, faults: 
                 person.update((paper_of[row], row) for row in moving)
                 moving.clear()
         if not clashing:
-            return [team for team in (*authors.values(), *(set(p.values()) for p in persons.values())) if team]
+            teams = (*authors.values(), *(set(person.values()) for person in persons.values()))
+            return [team for team in teams if team], standing
         # A refused split stays with its author, which the merges have to reckon with.
         refused.update(clashing)
         faults["not applied, as two authors of one paper cannot be one person"] += [order.said for order in clashing]

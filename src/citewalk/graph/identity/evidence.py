@@ -24,9 +24,12 @@ def evidence_of(rows: pl.DataFrame) -> pl.DataFrame:
     told = rows.filter(~pl.col("is_group"), _HAS_FORENAME | _HAS_PLACE | pl.col("orcid").is_not_null())
     forename = fold_column(told["forenames"]).str.replace_all("-", "", literal=True).str.extract(r"^(\w{2,})")
     told = told.with_columns(surname=fold_column(told["last_name"]), forename=forename, has_forename=_HAS_FORENAME)
-    return told.with_columns(common_initials=_is_common(told, "initials")).with_columns(
+    told = told.with_columns(common_initials=_is_common(told, "initials")).with_columns(
         is_common=pl.when(forename.is_null()).then("common_initials").otherwise(_is_common(told, "forename")),
         is_trusted=pl.col("row").is_in(with_orcid(told).filter("is_trusted")["row"].implode()),
+    )
+    return told.with_columns(
+        is_rare=pl.col("forename").is_not_null() & ~pl.col("is_common") & ~pl.col("common_initials")
     )
 
 
@@ -43,13 +46,25 @@ def _is_common(rows: pl.DataFrame, given: str) -> pl.Series:
     return counted.select(expected >= COMMON).to_series()
 
 
-def open_names(rows: pl.DataFrame, told: pl.DataFrame) -> pl.DataFrame:
-    """The keys that the evidence could split or join, each with the year of its first evidence (`since`).
+def first_evidence(rows: pl.DataFrame, told: pl.DataFrame) -> pl.DataFrame:
+    """For each key, the year `since` which it has evidence. `Fink Gerald` is evidence on `Fink GR`, its `kin`, too."""
+    rare = told.filter("is_rare").group_by("key", "last_name", "initials").agg(since=pl.min("year"))
+    printed = rows.filter(~pl.col("is_group")).select("key", "last_name", "initials").unique()
+    letter, initials, other = pl.col("initials").str.head(1), pl.col("initials"), pl.col("initials_kin")
+    kin = rare.join(printed, on=["last_name", letter], suffix="_kin").filter(
+        pl.col("key") != pl.col("key_kin"), initials.str.starts_with(other) | other.str.starts_with(initials)
+    )
+    years = [told.select("key", since="year", has_kin=False)]
+    years += [kin.select(key=key, since="since", has_kin=True) for key in ("key", "key_kin")]
+    return pl.concat(years).group_by("key").agg(pl.min("since"), pl.any("has_kin"))
+
+
+def open_names(rows: pl.DataFrame, told: pl.DataFrame, keys: pl.DataFrame) -> pl.DataFrame:
+    """Those keys of `first_evidence` that the evidence could split or join.
 
     Weighing any other name would find it one author, so leaving it out saves time and changes nothing.
     """
     names = told.group_by("key").agg(
-        since=pl.min("year"),
         may_split=(pl.col("forenames").filter("has_forename").n_unique() > 1)
         | (pl.col("orcid").drop_nulls().n_unique() > 1)
         | (pl.col("is_common").any() & (_HAS_PLACE.sum() > 1)),
@@ -68,6 +83,7 @@ def open_names(rows: pl.DataFrame, told: pl.DataFrame) -> pl.DataFrame:
             families.filter(pl.col("key").n_unique().over("part", "letter") > 1)["key"],
             told.select("key", "orcid").drop_nulls().unique().filter(pl.col("orcid").is_duplicated())["key"],
             rows.filter(pl.col("twin") > 1)["key"],
+            names.filter("may_split")["key"],
         ]
     )
-    return names.filter(pl.col("may_split") | pl.col("key").is_in(entangled.implode())).select("key", "since")
+    return keys.filter(pl.col("has_kin") | pl.col("key").is_in(entangled.implode()))

@@ -88,15 +88,17 @@ class Forenames(NamedTuple):
         return "".join(self.words) == "".join(other.words)
 
     def resemble(self, other: "Forenames") -> bool:
-        """Loosely, for names that share an ORCID: `J Michael` is like `Mike`, and `Katya` like `Katja`."""
-        from rapidfuzz import fuzz
+        """Loosely, for names that share an ORCID: `J Michael` is like `Mike`."""
+        fewer, more = sorted((self._spelt, other._spelt), key=len)
+        return self.agree(other) or all(any(_words_agree(one, two) for two in more) for one in fewer)
 
-        return self.agree(other) or any(
-            _words_agree(one, two) or one.startswith(two) or two.startswith(one) or fuzz.ratio(one, two) >= 80
-            for one in self.words
-            for two in other.words
-            if len(one) > 1 and len(two) > 1
-        )
+    def are_near(self, other: "Forenames") -> bool:
+        """More loosely: `Katya` is near `Katja`, but so is `Daniel` near `Daniela`."""
+        return self.resemble(other) or any(_words_are_near(one, two) for one in self._spelt for two in other._spelt)
+
+    @property
+    def _spelt(self) -> list[str]:
+        return [word for word in self.words if len(word) > 1]
 
 
 @lru_cache(_CACHED)
@@ -112,6 +114,17 @@ def forenames_of(printed: str | None, initials: str | None = None) -> Forenames:
         return Forenames(tuple(words), frozenset())
     joined = [_sound(words[0] + words[1])] if len(words) > 1 and len(words[1]) > 1 else []
     return Forenames(tuple(words), _readings(words[0]).union(joined))
+
+
+def _words_are_near(one: str, two: str) -> bool:
+    from rapidfuzz import fuzz
+
+    short, long = sorted((one, two), key=len)
+    if _words_agree(one, two):
+        return True
+    if _PINYIN.fullmatch(one) and _PINYIN.fullmatch(two):  # Jian may be Jianguo cut short, but Yan is no Yang
+        return long.startswith(short) and _ONE_SYLLABLE.fullmatch(long, len(short)) is not None
+    return long.startswith(short) or fuzz.ratio(one, two) >= 80
 
 
 def _words_agree(one: str, two: str) -> bool:

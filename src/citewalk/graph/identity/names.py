@@ -9,6 +9,8 @@ from typing import NamedTuple
 from citewalk.graph.folding import fold
 from citewalk.graph.identity.forenames import Forenames, forenames_of
 
+PRINTED = ("key", "last_name", "initials", "suffix", "forenames")
+"""The columns that make a `Name`."""
 _TWO_LETTERS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _PARTICLES = {"van", "von", "der", "den", "del", "dos", "das", "ben", "bin", "abu", "della", "saint", "los", "las"}
 _LETTERS = re.compile("[a-z0-9]+")
@@ -78,13 +80,13 @@ class Name:
         is_whole = self.suffix == other.suffix and not self.surname.wholes.isdisjoint(other.surname.wholes)
         return Fit.WHOLE if is_whole else Fit.PART
 
-    def resembles(self, other: "Name") -> bool:
+    def resembles(self, other: "Name", loosely: bool) -> bool:
         """Whether a shared ORCID is more likely the person's own than a publisher's slip."""
         if self.key != other.key and self.surname.keys.isdisjoint(other.surname.keys):
             # The surname was taken for a forename, or begins elsewhere.
             return self._has_surname_of(other) and other._has_surname_of(self)
         if self.forenames.words and other.forenames.words:
-            return self.forenames.resemble(other.forenames)
+            return self.forenames.are_near(other.forenames) if loosely else self.forenames.resemble(other.forenames)
         return self.initials[:1] in other.initials or other.initials[:1] in self.initials
 
     def _has_surname_of(self, other: "Name") -> bool:

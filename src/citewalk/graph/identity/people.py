@@ -9,18 +9,33 @@ import numpy as np
 import polars as pl
 
 from citewalk.graph.identity.names import Fit, Name
-from citewalk.graph.identity.places import Place, place_of
+from citewalk.graph.identity.places import Place, likeness, place_of
 
 FEW = 8
 """How many namesakes are compared one by one. It bounds the work for an authorship, whatever the name."""
+SAME_PLACE = 0.5  # to be exceeded, since two departments of genetics share half their words
 _COAUTHORS_AT_EACH_END = 25
 _PLACES_OF_A_ROW = 4
+_RECENT_YEARS = 10
 _PLACES_OF_A_PERSON = 12
 
 
 class Context(NamedTuple):
     coauthors: set[str]
     places: list[Place]
+
+
+class Support(NamedTuple):
+    coauthors: int
+    place: float | None  # None unless both have one
+
+    @property
+    def same_place(self) -> bool:
+        return (self.place or 0) > SAME_PLACE
+
+    @property
+    def strength(self) -> float:
+        return min(self.coauthors, 4) + 3 * (self.place or 0) * self.same_place
 
 
 class Contexts:
@@ -32,6 +47,7 @@ class Contexts:
         names = rows["key"].clone().scatter(crowded["row"], crowded["surname"] + " " + crowded["forename"])
         self._names: list[str] = names.to_list()
         self.papers: list[int] = rows["paper"].to_list()
+        self.years = rows["year"].to_numpy()
         self._starts = [*rows.filter(position=1)["row"].to_list(), len(rows)]
         self._affiliations = rows["affiliations"].explode(empty_as_null=False).rechunk()
         self._offsets = np.concatenate([[0], rows["affiliations"].list.len().cum_sum()]).tolist()
@@ -69,6 +85,15 @@ class Person:
         self._context: Context | None = None
         self._read = 0
 
+    def take(self, row: int, paper: int, name: Name, orcid: str | None) -> None:
+        self.rows.append(row)
+        self.papers.add(paper)
+        if name not in self.names:
+            self.names.append(name)
+            self.has_forename = self.has_forename or bool(name.forenames.readings)
+        if orcid and orcid not in self.orcids:
+            self.orcids = (*self.orcids[-FEW:], orcid)
+
     def fit(self, name: Name) -> Fit:
         """The best fit to any of their names, unless one rules it out: a Chris who is Christopher is no Christine."""
         if name in self.names:
@@ -79,6 +104,32 @@ class Person:
 
     def prints(self, key: str) -> bool:
         return any(name.key == key for name in self.names)
+
+    def resembles(self, name: Name, loosely: bool = False) -> bool:
+        """Their bare initials are no match for a name that is unlike their forename."""
+        spelt = [own for own in self.names if own.forenames.words]
+        return any(name.resembles(own, loosely) for own in spelt or self.names)
+
+    def may_be(self, other: "Person") -> bool:
+        """Whether nothing tells the two apart: a common name, a joint paper, their ORCIDs or their names."""
+        if self.is_common or other.is_common or not self.papers.isdisjoint(other.papers):
+            return False
+        if self.orcids and other.orcids and set(self.orcids).isdisjoint(other.orcids):
+            return False
+        return all(map(self.fit, other.names))
+
+    def is_continued_by(self, row: int, name: Name, contexts: Contexts) -> bool:
+        """Whether they have only initials so far, and two of their latest papers share a coauthor with this one."""
+        if self.has_forename or self.names[0].surname != name.surname:
+            return False
+        coauthors = contexts.of(row).coauthors
+        recent = [own for own in self.rows[-FEW:] if contexts.years[row] - contexts.years[own] <= _RECENT_YEARS]
+        return sum(not coauthors.isdisjoint(contexts.of(own).coauthors) for own in recent) > 1
+
+    def support(self, context: Context, contexts: Contexts) -> Support:
+        known = self.context(contexts)
+        place = likeness(context.places, known.places) if context.places and known.places else None
+        return Support(len(context.coauthors & known.coauthors), place)
 
     def context(self, contexts: Contexts) -> Context:
         """All their coauthors, and their latest places."""

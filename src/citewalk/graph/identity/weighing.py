@@ -10,14 +10,11 @@ from typing import NamedTuple
 
 import polars as pl
 
-from citewalk.graph.identity.evidence import evidence_of, open_names
-from citewalk.graph.identity.names import Fit, Name
-from citewalk.graph.identity.people import FEW, Context, Contexts, Person, Shelf
-from citewalk.graph.identity.places import likeness
+from citewalk.graph.identity.evidence import evidence_of, first_evidence, open_names
+from citewalk.graph.identity.names import PRINTED, Fit, Name
+from citewalk.graph.identity.people import FEW, SAME_PLACE, Contexts, Person, Shelf, Support
 
-SAME_PLACE = 0.5  # to be exceeded, since two departments of genetics share half their words
 _SAME_ADDRESS = 0.8
-_PRINTED = ("key", "last_name", "initials", "suffix", "forenames")
 _EARLIER, _WITH_FORENAME, _WITHOUT_FORENAME = range(3)
 
 
@@ -29,20 +26,8 @@ class _Authorship(NamedTuple):
     orcid: str | None
     is_trusted: bool
     is_common: bool
+    is_rare: bool
     has_rivals: bool  # the name has another forename in the same year
-
-
-class _Support(NamedTuple):
-    coauthors: int
-    place: float | None  # None unless both have one
-
-    @property
-    def same_place(self) -> bool:
-        return (self.place or 0) > SAME_PLACE
-
-    @property
-    def strength(self) -> float:
-        return min(self.coauthors, 4) + 3 * (self.place or 0) * self.same_place
 
 
 @contextmanager
@@ -61,11 +46,11 @@ def _without_collection() -> Iterator[None]:
 def first_rows(rows: pl.DataFrame) -> pl.Series:
     """For each row of `bylines_of`, the first row of the same author."""
     told = evidence_of(rows)
-    names = open_names(rows, told) if len(told) else told
+    names = open_names(rows, told, first_evidence(rows, told)) if len(told) else told
     if names.is_empty():
         return rows["holder"]
     queue = _in_turns(rows, told, names)
-    printed = queue.unique("printed", keep="first").select("printed", *_PRINTED)
+    printed = queue.unique("printed", keep="first").select("printed", *PRINTED)
     register = _Register({number: Name(*parts) for number, *parts in printed.iter_rows()}, Contexts(rows, told))
     authorships = map(_Authorship._make, queue.select(_Authorship._fields).iter_rows())
     for turn, batch in groupby(authorships, attrgetter("turn")):
@@ -82,7 +67,7 @@ def first_rows(rows: pl.DataFrame) -> pl.Series:
 
 def _in_turns(rows: pl.DataFrame, told: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
     """The open names' rows. Each year has three turns, so that those who tell most come first."""
-    flags = ["is_trusted", "is_common", "has_forename"]
+    flags = ["is_trusted", "is_common", "is_rare", "has_forename"]
     kind = (
         pl.when(pl.col("year") < pl.col("since"))
         .then(_EARLIER)
@@ -91,13 +76,13 @@ def _in_turns(rows: pl.DataFrame, told: pl.DataFrame, names: pl.DataFrame) -> pl
         .otherwise(_WITHOUT_FORENAME)
     )
     return (
-        rows.select("row", "year", "twin", "orcid", *_PRINTED)
+        rows.select("row", "year", "twin", "orcid", *PRINTED)
         .join(names, on="key")
         .join(told.select("row", "forename", *flags), on="row", how="left")
         .with_columns(pl.col(flags).fill_null(False))
         .with_columns(
             turn=3 * pl.max_horizontal("year", "since") + kind,
-            printed=pl.min("row").over(_PRINTED),
+            printed=pl.min("row").over(PRINTED),
             has_rivals=pl.col("forename").n_unique().over("key", "year") > 1,
         )
         .sort("turn", ~pl.col("is_trusted"), "row")
@@ -123,38 +108,33 @@ class _Register:
     def add(self, one: _Authorship, may_wait: bool) -> bool:
         """Give the authorship to someone, or return False if it had better wait for the rest of its turn."""
         name = self._names[one.printed]
-        sought, filed = self._shelves_of(name)
         person = self._owner_of_orcid(one, name) if one.orcid else None
+        candidates = {} if person and one.is_common else self._candidates(one, name)
         if person is None:
-            person = self._best(one, name, self._candidates(one, name, sought))
+            person = self._best(one, name, candidates)
             if may_wait and person and (one.twin or (one.has_rivals and not person.has_forename)):
-                support = self._support(self._contexts.of(one.row), person)
+                support = self._support(one, person)
                 if not (support.same_place if one.twin else support.strength):
                     return False
-        person = self._give(one, name, person)
-        for shelf in filed:
-            shelf.add(one.row, person)
+        if person and not one.is_common:
+            person = self._main(one, name, person, candidates)
+        self._give(one, name, person)
         return True
 
-    def _give(self, one: _Authorship, name: Name, person: Person | None) -> Person:
+    def _give(self, one: _Authorship, name: Name, person: Person | None) -> None:
         if person is None:
             person = Person(len(self.people))
             self.people.append(person)
-        person.rows.append(one.row)
-        person.papers.add(self._contexts.papers[one.row])
+        if name not in person.names and not person.prints(name.key):
+            self._by_key[name.key].append(person)
+        person.take(one.row, self._contexts.papers[one.row], name, one.orcid if one.is_trusted else None)
         person.is_common = person.is_common or one.is_common
-        if name not in person.names:
-            if not person.prints(name.key):
-                self._by_key[name.key].append(person)
-            person.names.append(name)
-            person.has_forename = person.has_forename or bool(name.forenames.readings)
         if one.orcid:
             holders = self._by_orcid[one.orcid]
             if person not in holders and len(holders) < FEW:
                 holders.append(person)
-            if one.is_trusted and one.orcid not in person.orcids:
-                person.orcids = (*person.orcids[-FEW:], one.orcid)
-        return person
+        for shelf in self._shelves_of(name)[1]:
+            shelf.add(one.row, person)
 
     def _shelves_of(self, name: Name) -> tuple[list[Shelf], list[Shelf]]:
         """Where to look for the name's owner, and where to file them."""
@@ -173,16 +153,22 @@ class _Register:
     def _owner_of_orcid(self, one: _Authorship, name: Name) -> Person | None:
         paper = self._contexts.papers[one.row]
         for person in self._by_orcid.get(one.orcid or "", ()):
-            if paper not in person.papers and (person.fit(name) or _resembles(name, person)):
+            if paper in person.papers:
+                continue
+            if person.fit(name) or person.resembles(name):
                 return person
+            if person.resembles(name, loosely=True):
+                support = self._support(one, person)
+                if support.strength or support.place is None:
+                    return person
         return None
 
-    def _candidates(self, one: _Authorship, name: Name, shelves: list[Shelf]) -> dict[Person, Fit]:
+    def _candidates(self, one: _Authorship, name: Name) -> dict[Person, Fit]:
         place = max(one.twin - 1, 0)
         found = set(self._by_key[name.key][place : place + FEW])
         if name.forenames.readings:  # the shelves have those whose forename may be this one
             found = {person for person in found if not person.has_forename or name in person.names}
-        for shelf in shelves:
+        for shelf in self._shelves_of(name)[0]:
             if shelf.people:
                 found.update(shelf.nearest(one.row, self._contexts))
         paper = self._contexts.papers[one.row]
@@ -196,8 +182,12 @@ class _Register:
             if fit is Fit.WHOLE and not _is_common(one, person) and not self._orcids_differ(one, person):
                 return person
         context, ranks = self._contexts.of(one.row), {}
+        # A rare forename may continue a career printed with other initials, unless its own initials have one.
+        may_continue = one.is_rare and all(len(own.rows) == 1 for own in candidates if own.prints(name.key))
         for person, fit in candidates.items():
-            support = self._support(context, person)
+            support = person.support(context, self._contexts)
+            if fit is Fit.INITIALS and may_continue and person.is_continued_by(one.row, name, self._contexts):
+                fit = Fit.PART
             if _may_join(fit, support, _is_common(one, person), self._orcids_differ(one, person)):
                 is_confirmed = person.has_forename and bool(name.forenames.readings)
                 ranks[person] = (support.strength, is_confirmed, person.prints(name.key), -person.serial)
@@ -206,14 +196,27 @@ class _Register:
         best = max(ranks, key=ranks.__getitem__)
         if one.is_common or best.prints(name.key):
             return best
-        # Two earlier authors are never made one, so a stray spelling must not draw papers from the usual one.
+        # A stray spelling must not draw papers from the usual one.
         usual = [person for person in ranks if person.prints(name.key) and len(person.rows) > len(best.rows)]
         return max(usual, key=ranks.__getitem__, default=best)
 
-    def _support(self, context: Context, person: Person) -> _Support:
-        known = person.context(self._contexts)
-        place = likeness(context.places, known.places) if context.places and known.places else None
-        return _Support(len(context.coauthors & known.coauthors), place)
+    def _main(self, one: _Authorship, name: Name, chosen: Person, candidates: dict[Person, Fit]) -> Person:
+        """Two earlier authors are never made one. Once they seem to be, the one with more papers gets the rest."""
+
+        def is_same(other: Person) -> bool:
+            if self._orcids_differ(one, other) or not other.may_be(chosen):
+                return False
+            if chosen.has_forename and other.has_forename:
+                fit = max(map(other.fit, (own for own in chosen.names if own.forenames.readings)))
+                return fit is Fit.WHOLE or (fit is Fit.PART and self._support(one, other).strength > 0)
+            return one.is_rare and len(chosen.rows) == 1 and other.is_continued_by(one.row, name, self._contexts)
+
+        larger = [other for other in candidates if len(other.rows) > len(chosen.rows) and is_same(other)]
+        # A stray that fits two people, as Gerald does Gerald R and Gerald T, is shown to be neither.
+        return larger[0] if len(larger) == 1 else chosen
+
+    def _support(self, one: _Authorship, person: Person) -> Support:
+        return person.support(self._contexts.of(one.row), self._contexts)
 
     def _orcids_differ(self, one: _Authorship, person: Person) -> bool:
         """An ORCID that someone else has too may be on the wrong author, and parts nobody."""
@@ -221,22 +224,18 @@ class _Register:
             return False
 
         def is_exclusive(orcid: str) -> bool:
-            others = (other for other in self._by_orcid.get(orcid, ()) if other is not person)
-            return not any(orcid in other.orcids and not other.prints(self._names[one.printed].key) for other in others)
+            name = self._names[one.printed]
+            others = (other for other in self._by_orcid.get(orcid, ()) if other is not person and orcid in other.orcids)
+            return all(other.prints(name.key) and other.fit(name) for other in others)
 
         return is_exclusive(one.orcid or "") and any(map(is_exclusive, person.orcids))
-
-
-def _resembles(name: Name, person: Person) -> bool:
-    """Their bare initials are no match for a name that is unlike their forename."""
-    return any(map(name.resembles, [own for own in person.names if own.forenames.words] or person.names))
 
 
 def _is_common(one: _Authorship, person: Person) -> bool:
     return one.is_common or (person.is_common and not person.has_forename)
 
 
-def _may_join(fit: Fit, support: _Support, is_common: bool, orcids_differ: bool) -> bool:
+def _may_join(fit: Fit, support: Support, is_common: bool, orcids_differ: bool) -> bool:
     if orcids_differ and support.place is None:
         return fit is Fit.WHOLE and support.coauthors > 1
     if orcids_differ or fit is Fit.INITIALS:
