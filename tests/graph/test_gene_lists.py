@@ -1,6 +1,7 @@
 import pytest
 
 import citewalk
+from citewalk.graph.gene_lists import genes_meant
 from tests.builders import article, feature, features, literature, pubmed, write
 
 
@@ -43,6 +44,25 @@ def test_a_list_reads_the_same_however_it_was_saved(graph, tmp_path, text):
 def test_a_gene_among_many_unknown_names_is_kept(graph, tmp_path, line):
     names = ["FOO91", "GEN1", "FOO92", "FOO93"]
     assert read(graph, tmp_path, "\n".join(map(line.format, names))) == names
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("GEN1\nGEN2, GEN3\nOCT1\nmystery\n", ["GEN1", "GEN2", "GEN3", "OCT1", "MYSTERY"]),
+        ("GEN1 is weak\nGEN2/GEN3\nOCT1\n", ["GEN1 IS WEAK", "GEN2/GEN3", "OCT1"]),
+        ("gene,note\nGEN1 or so,x\nOCT1,y\n", ["GEN1 OR SO", "OCT1"]),
+        ("orf,name\nYZZ001W,GEN1\nYZZ002W,GEN2\nYZZ003W,OCT1\n", ["YZZ001W", "YZZ002W", "YZZ003W", "OCT1"]),
+    ],
+)
+def test_no_entry_is_lost_unseen(graph, tmp_path, text, names):
+    assert read(graph, tmp_path, text) == names
+
+
+def test_a_second_name_may_follow_in_brackets(graph, tmp_path):
+    text = "Hits (GEN3)\nGEN1 (YZZ001W)\nTWIN (YZZ005W)\nGEN2 (weak)\n"
+    found = [genes_meant(graph._lookup(), name) for name in graph.read_genes(*write(tmp_path, text))]
+    assert found == [graph._lookup().matches("genes", name) for name in ("GEN1", "OCT1", "GEN2")]
 
 
 def test_a_mistyped_first_gene_is_no_header(graph, tmp_path):

@@ -130,3 +130,55 @@ def test_a_table_names_genes_as_people_do_and_guesses_at_none(derived):
     expected = [*map(gene_id, (2, 1, 2, 3)), "NCBIGene:8", "NCBIGene:8"]
     assert [gene for _, gene in rows(graph, "mentions", "src", "dst")] == expected
     assert [(links.count, links.example) for links in graph.waiting] == [(2, "BOTH"), (1, "NONE1")]
+
+
+def test_ncbis_gene_without_an_sgd_id_is_found_by_its_systematic_name(derived):
+    ncbi = ncbi_gene(11, "GEN1", locus="YZZ001W") + ncbi_gene(12, "GEN1", taxon=7227, locus="YZZ001W")
+    assert rows(derived(ncbi, feature(1)), "genes", "id", "secondary_ids") == [
+        ("NCBIGene:12", []),
+        (gene_id(1), ["NCBIGene:11"]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("columns", "row", "node"),
+    [
+        ("gene_id,symbol,taxon", "g1,GEN1,559292", gene_id(1)),
+        ("systematic_name,symbol", "YZZ001W,MYGEN", gene_id(1)),
+        ("HGNC ID,Approved symbol,NCBI Gene ID", "HGNC:9,NEW,5", "NCBIGene:5"),
+        ("HGNC ID,symbol,taxon", "HGNC:9,HUM1,9606", "NCBIGene:5"),
+        ("HGNC ID,symbol", "HGNC:9,GEN1", "HGNC:9"),
+        ("GeneID,symbol,taxon", "6,HUM1,9606", "NCBIGene:6"),
+        ("gene_id,symbol,taxon", "g1,OLD1,559292", "GENE:G1"),
+    ],
+)
+def test_a_plain_tables_gene_joins_a_known_one_only_on_sure_grounds(derived, columns, row, node):
+    graph = derived(feature(1, aliases="OLD1"), ncbi_gene(5, "HUM1", taxon=9606), f"{columns},aliases\n{row},mine\n")
+    assert [gene for gene, aliases in rows(graph, "genes", "id", "aliases") if "mine" in aliases] == [node]
+
+
+@pytest.mark.parametrize("tables", [["abc1,4896", "abc1,7955"], ["abc1,4896\nabc1,7955"]])
+def test_two_organisms_may_share_a_symbol(derived, tables):
+    genes = [f"symbol,taxon\n{table}\n" for table in tables]
+    graph = derived(*genes, "pmid,gene,taxon\n1,abc1,4896\n2,abc1,7955\n", pubmed(article(1), article(2)))
+    assert rows(graph, "mentions", "src", "dst") == [("PMID:1", "GENE:4896:abc1"), ("PMID:2", "GENE:7955:abc1")]
+
+
+def test_fission_yeast_is_one_organism_under_both_its_numbers(derived):
+    genes = ncbi_gene(1, "abc1", taxon=284812) + ncbi_gene(2, "abc2", taxon=4896)
+    graph = derived(genes, "pmid,gene,taxon\n1,abc1,S. pombe\n1,abc2,284812\n", pubmed(article(1)))
+    assert rows(graph, "mentions", "dst") == [("NCBIGene:1",), ("NCBIGene:2",)]
+
+
+def test_annotations_find_a_gene_by_its_official_symbol(derived):
+    gene = ncbi_gene(1, "OWN1", taxon=9606).replace("protein-coding\t-", "protein-coding\tGEN")
+    graph = derived(gene, annotation("UniProtKB:P1", 1).replace("taxon:4932", "taxon:9606"), ontology(term(1)))
+    assert rows(graph, "annotations", "src") == [("NCBIGene:1",)]
+    assert rows(graph, "genes", "symbol", "aliases") == [("GEN", ["OWN1"])]
+
+
+def test_a_name_that_sgd_has_not_mapped_joins_the_orf_that_ncbi_gives_it_to(derived):
+    sgd = feature(1, "") + feature(2, "NEW1", kind="not physically mapped", name="NEW1")
+    graph = derived(sgd, ncbi_gene(11, "NEW1", gene_id(1)), pubmed(article(1)), literature((1, 2)))
+    assert rows(graph, "genes", "id", "symbol", "systematic_name") == [(gene_id(1), "NEW1", "YZZ001W")]
+    assert rows(graph, "mentions", "dst") == [(gene_id(1),)]

@@ -71,6 +71,8 @@ def test_passages_come_in_reading_order_and_a_figure_cuts_no_sentence():
 def test_sets_and_envelopes_give_the_same_articles():
     spaced = ARTICLE.format(namespace=' xmlns="https://jats.invalid/ns"')
     assert read(f"<pmc-articleset>{PLAIN}{PLAIN}</pmc-articleset>") == read(PLAIN) * 2
+    assert jats.recognises(bulk := f"<articles>{PLAIN}{PLAIN}</articles>")
+    assert read(bulk) == read(PLAIN) * 2
     assert read(f'<OAI-PMH xmlns="urn:oai"><record><metadata>{spaced}</metadata></record></OAI-PMH>') == read(PLAIN)
 
 

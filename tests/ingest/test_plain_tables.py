@@ -4,7 +4,6 @@ import pytest
 
 from citewalk import InputFileError
 from citewalk.ingest import gene_table, link_table
-from citewalk.ingest.gene_headings import near_miss
 from tests.builders import feature, literature
 
 LINKS = [("PMID:1234567", "ADE5,7"), ("PMID:1234567", "GEN2"), ("PMID:20", "GEN2")]
@@ -70,9 +69,56 @@ def test_papers_by_any_id(read):
     ]
 
 
-def test_a_gene_table_may_list_papers_too(read):
-    text = "id,symbol,aliases,pmids\nx1,GEN1,OLD1,10|11\n"
-    assert (ids(read, text), links(read, text)) == (["GENE:X1"], [("PMID:10", "GENE:X1"), ("PMID:11", "GENE:X1")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        'ID,pmid,gene,aliases\n1,10,"GEN1, GEN2",OLD1\n',
+        "PMID,Gene,Gene\n10,GEN1,GEN2\n",
+        "Gene 1,Gene 2,Gene 3,PMID\nGEN1,,GEN2,10\nGene 1,Gene 2,Gene 3,PMID\n",
+        'PMID,Symbol A,Symbol B,Gene name\n10,GEN1,GEN2,"one, two and a third"\n',
+        "PMID,Gene,ORF\n10,GEN1; GEN2,GEN1\n",
+        "Reference,Gene,Status,Confidence\n10,GEN1 GEN2,checked,high\n",
+    ],
+)
+def test_every_gene_of_a_row_is_linked(read, text):
+    assert links(read, text) == [("PMID:10", "GEN1"), ("PMID:10", "GEN2")]
+
+
+def test_an_unread_column_of_genes_is_reported(read):
+    (reason,) = read("pmid,gene,Other genes\n1,GEN1,GEN2\n", "mentions")[1]
+    assert "'Other genes'" in reason
+
+
+def test_a_gene_may_be_named_like_a_numbered_heading(read):
+    assert ids(read, "ORF\nORF1\ngene2\n") == ["GENE:ORF1", "GENE:gene2"]
+
+
+@pytest.mark.parametrize(
+    ("name", "taxon"),
+    [
+        ("Saccharomyces cerevisiae (strain ATCC 204508 / S288c) (Baker's yeast)", 559292),
+        ("Homo sapiens (Human)", 9606),
+        ("Schizosaccharomyces pombe 972h-", 4896),
+    ],
+)
+def test_organisms_as_databases_spell_them(read, name, taxon):
+    assert read(f"pmid,gene,organism\n1,GEN1,{name}\n", "mentions")[0][0]["taxon"] == taxon
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "source"),
+    [
+        ("No.,PubMed,Gene,ORF,Note", "7,10,GEN1,,n", "link-table"),
+        ("Year,PMID,Gene,ORF,Note", "2001,10,GEN1,,n", "link-table"),
+        ("PMID,Year,Gene,ORF,Note", "10,2001,GEN1,,n", "link-table"),
+        ("PMID,Citation,Gene,ORF,Topic", "10,Ode A,GEN1,,n", "sgd-literature"),
+    ],
+)
+def test_six_columns_that_end_in_an_sgd_id_follow_their_headings(read, header, row, source):
+    found, _ = read(f"{header},SGDID\n{row},S000000002\n{row},\n", "mentions")
+    assert [(link["paper"], link["gene"], link["source"]) for link in found] == [
+        ("PMID:10", gene, source) for gene in ("SGD:S000000002", "GEN1")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -83,7 +129,7 @@ def test_a_gene_table_may_list_papers_too(read):
         ("pmid,gene\n1.23E+07,GEN1\n", "line 2: .* rounded"),
         ("pmid,gene\n1,ADE5,7\n", "line 2: .* put quotes"),
         ('pmid,gene\n1,"GEN1\n2,GEN2\n', "line 2: .* close each quoted cell"),
-        ("symbol,taxon\nABC1,9606\nABC1,10090\n", "line 3: .* an id of its own"),
+        ("id,symbol,taxon\n1,ABC1,9606\n1,ABC1,10090\n", "line 3: .* an id of its own"),
         ("symbol,species\nABC1,unicorn\n", "line 2: 'unicorn' is not a taxon"),
         ("document\tstatus\tgene_id\tsymbol\tconfidence\nPMID:1\tfound\tSGD:S000000001\tGEN1\t0.9\n", "predictions"),
     ],
@@ -126,8 +172,15 @@ def test_sgds_tables_and_a_users_are_told_apart_by_the_order_of_headings(read):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("pmid,hit\n1,A\n", "none of genes"), ("source,gene\n1,A\n", "column of papers"), ("1,A\n2,B\n", "no known head")],
+    [
+        ("PMID,Genes studied\n1,A\n", "none of genes; .* pmid, pmcid or doi"),
+        ("PMID,Title,Authors,DOI\n1,T,Ode A,\n", "citewalk fetch pmids"),
+        ("source,gene\n1,A\n", "column of papers"),
+        ("101\tGEN1\n102\tGEN2\n", "known headings; .* pmid, pmcid or doi"),
+        ("pmid,gene\n,\n", "nothing is listed"),
+        ("symbol,aliases\n", "nothing is listed"),
+    ],
 )
-def test_a_near_miss_is_told_the_headings(text, cause):
-    assert cause in near_miss(text)
-    assert "pmid, pmcid or doi" in near_miss(text)
+def test_a_near_miss_is_told_what_it_lacks(read, text, cause):
+    with pytest.raises(InputFileError, match=cause):
+        read(text, "mentions")

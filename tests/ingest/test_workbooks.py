@@ -47,6 +47,21 @@ def test_several_sheets_are_like_an_archive(save):
         citewalk.read_pmids(path / "other")
 
 
+@pytest.mark.parametrize(
+    "side",
+    [
+        [["PMID", "Gene"]],
+        [["symbol", "aliases"]],
+        [["Column", "Meaning"], ["PMID", "PubMed id"], ["Gene", "standard name"]],
+        [["PMID", "PubMed id"], ["Gene", "standard name"], ["Curator", "initials"]],
+    ],
+)
+def test_a_legend_or_an_empty_table_beside_the_data_is_passed_over(save, side):
+    path = save(side=side, links=[["PMID", "Gene"], [7, "GEN1"]])
+    reading = read_files([path])
+    assert (reading.sources, reading.ignored_files) == ({"link-table"}, [path / "side"])
+
+
 def test_a_date_is_named_with_its_row(read, save):
     with pytest.raises(InputFileError, match=r"book.xlsx, line 4: .* date '2026-10-01'"):
         read(save(links=[[], ["pmid", "gene"], [1, "GEN1"], [2, datetime.datetime(2026, 10, 1)]]), "mentions")

@@ -14,6 +14,7 @@ from citewalk.ingest.records import FormatError
 
 _MUTATION = re.compile(r"(?:(?<=.)[Δδ∆].*|::.*|(?<=\d)-(?:\d+|ts))$|^[Δδ∆]")
 _NAME = re.compile(r"[A-Za-z]{2}[^\s\d]*\d\S*")
+_GLOSSED = re.compile(r"(\S+) ?[(\[](.*)[)\]]")
 _SHORT_DATE = re.compile(r"\d\d?[/-]\d\d?|[A-Za-z]{3}[ -]\d\d")
 _NUMBER = re.compile(r"[-+\u2212<>]?[\d.,]+(?:[eE][-+]?\d+)?%?")
 MOST_LINES = 200_000
@@ -23,8 +24,15 @@ Matches = Callable[[str], list[int]]
 
 
 def genes_meant(lookup: Lookup, typed: str) -> list[int]:
-    """Screens name a gene by its mutant, such as atg1Δ, cdc28-4 or rad52::KanMX."""
-    return lookup.matches("genes", typed) or lookup.matches("genes", _MUTATION.sub("", typed.strip()[:100]))
+    """Screens name a gene by its mutant, such as atg1Δ, cdc28-4 or rad52::KanMX, or twice, as ACT1 (YFL039C)."""
+    short = typed.strip()[:100]
+    genes = lookup.matches("genes", typed) or lookup.matches("genes", _MUTATION.sub("", short))
+    if genes or not (glossed := _GLOSSED.fullmatch(short)):
+        return genes
+    named, gloss = (genes_meant(lookup, part) for part in glossed.groups())
+    if not (named or _NAME.fullmatch(glossed[1])):  # a title, such as `Suppressors (CDC28)`
+        return []
+    return [gene for gene in named if gene in gloss] or named + gloss
 
 
 def gene_names(lines: Lines, lookup: Lookup) -> list[str]:
@@ -34,11 +42,15 @@ def gene_names(lines: Lines, lookup: Lookup) -> list[str]:
     first = next(place for place, row in enumerate(rows) if _known(row, genes_of))
     cells = [cell for row in rows[first:] for cell in row if cell]
     has_header = first and len(list(filter(None, rows[first - 1]))) > 1
-    is_plain_list = not has_header and all(genes_of(cell) or _is_name_or_date(cell) for cell in cells)
+    filled = [list(filter(None, row)) for row in rows[first:]]
+    with_notes = sum(
+        len(row) > 1 and not all(genes_of(cell) or _is_name_or_date(cell) for cell in row) for row in filled
+    )
+    is_plain_list = not has_header and 2 * with_notes < len(filled)
     # A whole column of day numbers holds measurements or ids.
     if is_plain_list and 3 * sum(map(is_day_number, cells)) <= max(len(cells), 3):
         # A mistyped first gene is no title.
-        names = [*filter(_is_name_or_date, (cell for row in rows[:first] for cell in row)), *cells]
+        names = [cell for row in rows[:first] for cell in row if _may_be_entry(cell, genes_of)] + cells
     else:
         names = _in_table(rows, genes_of)
     return list(dict.fromkeys(names))
@@ -50,6 +62,11 @@ def _may_be_date(cell: str) -> bool:
 
 def _is_name_or_date(cell: str) -> bool:
     return _NAME.fullmatch(cell) is not None or _may_be_date(cell)
+
+
+def _may_be_entry(cell: str, genes_of: Matches) -> bool:
+    """Rather than a title. One that is no gene is then named in a warning."""
+    return _is_name_or_date(cell) or any(map(genes_of, re.split(r"[\s/,;:]", cell, maxsplit=1)[:1]))
 
 
 def _known(cells: Row, genes_of: Matches) -> int:
@@ -99,15 +116,23 @@ def _in_table(rows: list[Row], genes_of: Matches) -> list[str]:
         if any(row)
         and not is_measured(rows[place])
         and not any(genes_of(cell) or _is_name_or_date(cell) for cell in row)
+        and (measured or not any(_may_be_entry(cell, genes_of) for cell in row))
     ]
     body = picked[worded[-1] + 1 :] if worded else picked
-    differing = sum(len({genes[0] for genes in map(genes_of, row) if len(genes) == 1}) > 1 for row in body)
+    differing = sum(len(_one_name_each(row, genes_of)) > 1 for row in body)
     if 2 * differing > len(body):
         titles = map(repr, picked[worded[-1]]) if worded else (str(place + 1) for place in columns)
         raise FormatError(None, f"the columns {' and '.join(titles)} name different genes; keep the one that you mean")
-    # Where a row names one gene in several ways, the first sure name is enough.
-    sure = ([cell for cell in row if len(genes_of(cell)) == 1][:1] or row for row in body)
-    return [name for row in sure for name in row if name]
+    return [name for row in body for name in _one_name_each(row, genes_of) or row if name]
+
+
+def _one_name_each(row: Row, genes_of: Matches) -> Row:
+    """Where a row names a gene in several ways, the first sure name is enough."""
+    names: dict[int, str] = {}
+    for cell in row:
+        if len(genes := genes_of(cell)) == 1:
+            names.setdefault(genes[0], cell)
+    return list(names.values())
 
 
 def describe_unknown(match_counts: Mapping[str, int]) -> str:

@@ -8,10 +8,13 @@ from citewalk.ingest.identifiers import LONGEST_ID
 
 YEAST_TAXON = 559292
 YEAST_SPECIES = 4932  # older files name the species, newer ones its reference strain
+USUAL_TAXA = {YEAST_SPECIES: YEAST_TAXON, 284812: 4896}  # the second is fission yeast's reference strain
+OWN_PREFIX = "GENE"
 NCBI_GENE = "NCBIGene"
 SGD_ID = re.compile(r"(?:SGD:)?(S\d{9})", re.IGNORECASE)
 
 _TAXON_LABEL = re.compile(r"^(?:NCBI)?[:_ ]?(?:taxon|taxid|txid)[:_ ]*", re.IGNORECASE)
+_STRAIN = re.compile(r"\(.*| (s288c|972h?-?)$")  # as UniProt and NCBI add it to a name
 _ORGANISMS = {
     YEAST_TAXON: ("saccharomyces cerevisiae", "yeast"),
     4896: ("schizosaccharomyces pombe", "fission yeast"),
@@ -47,12 +50,13 @@ def short_id(text: str) -> str:
 
 
 def usual_taxon(taxon: int) -> int:
-    return YEAST_TAXON if taxon == YEAST_SPECIES else taxon
+    return USUAL_TAXA.get(taxon, taxon)
 
 
 def typed_taxon(cell: str) -> int | None:
     """From `9606`, `taxon:9606` or the name of a model organism. It raises ValueError for anything else."""
-    taxon = whole_number(_TAXON_LABEL.sub("", cell)) or _TAXA.get(cell.lower().removesuffix(" s288c"))
+    name = _STRAIN.sub("", cell.lower()).strip()
+    taxon = whole_number(_TAXON_LABEL.sub("", name)) or _TAXA.get(name)
     if cell and not taxon:
         raise ValueError(f"{cell[:60]!r} is not a taxon; give NCBI's number for it, such as 559292 for yeast")
     return usual_taxon(taxon) if taxon else None

@@ -18,7 +18,7 @@ _GENE_DATABASES = frozenset(
     "SGD MGI FB WB POMBASE ZFIN RGD TAIR HGNC VGNC CGNC ENSEMBL XENBASE DICTYBASE CGD ECOCYC ECOGENE".split()  # noqa: SIM905
 )
 # These organisms' GAFs know a gene by its locus, which dbXrefs may leave out.
-_LOCUS_DATABASES = {3702: "AGI_LOCUSCODE", 4896: "POMBASE", 284812: "POMBASE"}
+_LOCUS_DATABASES = {3702: "AGI_LOCUSCODE", 4896: "POMBASE"}
 
 
 def recognises(head: str) -> bool:
@@ -37,15 +37,17 @@ def _gene(taxon: int, gene_id: str, cells: list[str], line: int) -> Gene | Skip:
     )
     if symbol.upper() == "NEWENTRY":
         return Skip("genes", "a NEWENTRY placeholder, which is no gene", line)
-    if is_date(symbol):
-        raise ValueError(turned_to_date(symbol))
+    if date := next(filter(is_date, (symbol, official)), None):
+        raise ValueError(turned_to_date(date))
     systematic_name = _LOCUS_PREFIX.sub("", locus)
-    shown = _LOCUS_PREFIX.sub("", symbol) or systematic_name or gene_id
+    # GAFs and papers use the official symbol, such as MT-CO1 for NCBI's COX1.
+    symbol = _LOCUS_PREFIX.sub("", symbol)
+    shown = official or symbol or systematic_name or gene_id
     other_ids = [prefixed_id(item.removeprefix("AllianceGenome:")) for item in split_bars(references)]
     other_ids = [other for other in other_ids if other.partition(":")[0] in _GENE_DATABASES]
     if systematic_name and taxon in _LOCUS_DATABASES:
         other_ids.append(prefixed_id(f"{_LOCUS_DATABASES[taxon]}:{systematic_name}"))
-    aliases = dict.fromkeys([*split_bars(synonyms), official, locus])
+    aliases = dict.fromkeys([*split_bars(synonyms), symbol, locus])
     return Gene(
         id=gene_id,
         revised=_revised(modified),

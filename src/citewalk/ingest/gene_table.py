@@ -6,17 +6,25 @@ from itertools import islice
 from typing import BinaryIO
 
 from citewalk.ingest.cells import ROUNDED, is_date, turned_to_date, whole_number
-from citewalk.ingest.gene_headings import GENE_IDS, IDS, NAMES, data_rows, first_of, header_of, names_in
-from citewalk.ingest.gene_ids import NCBI_GENE, SGD_ID, prefixed_id, short_id, typed_taxon
+from citewalk.ingest.gene_headings import (
+    GENE_IDS,
+    IDS,
+    NAMES,
+    OF_GENES_ONLY,
+    data_rows,
+    first_of,
+    header_of,
+    is_legend,
+    names_in,
+    sampled_rows,
+)
+from citewalk.ingest.gene_ids import NCBI_GENE, OWN_PREFIX, SGD_ID, prefixed_id, short_id, typed_taxon
 from citewalk.ingest.headed import OTHER, Header, Row
 from citewalk.ingest.paper_cells import PAPERS
 from citewalk.ingest.records import FormatError, Gene, Selection, Skip
-from citewalk.ingest.rows import split_row
 
-OWN_PREFIX = "GENE"
 _NUMBERED_BY = {"ncbi_id": NCBI_GENE, "hgnc_id": "HGNC", "rgd_id": "RGD", "mgi_id": "MGI"}
 _PREFIXED = re.compile(r"[A-Za-z][\w.]+: ?[^\s:]\S*")
-_OF_GENES_ONLY = {*GENE_IDS, "symbol", "gene", "gene_name", "systematic_name"}
 _DESCRIBING = {*IDS, *NAMES, "systematic_name", "aliases", "description", "taxon"}
 # These may be tables of links whose papers have another heading, or are missing.
 _UNSURE = ({"id", "gene"}, {"ncbi_id", "taxon"}, {"gene", "taxon", OTHER})
@@ -28,39 +36,39 @@ def recognises(head: str) -> bool:
     if header is None or header.columns(*PAPERS):
         return False
     keys = set(header.keys) - {""}
-    if keys & _OF_GENES_ONLY:
+    if header.columns(*OF_GENES_ONLY):
         is_plain = (len(keys & _DESCRIBING) > 1 or keys <= _DESCRIBING) and keys not in _UNSURE
     else:
         is_plain = {"id", "name"} <= keys and OTHER not in keys
-    return is_plain and _holds_names(head, header)
+    return is_plain and _holds_names(head, header) and not is_legend(head, header)
 
 
 def _holds_names(head: str, header: Header) -> bool:
     """Prose may have a line `Genes`, and a table of people the headings `id` and `name`."""
     columns = header.columns(*NAMES, "systematic_name", *IDS)
-    lines = islice(filter(str.strip, head.split("\n")[header.line :]), _SAMPLED_ROWS)
-    names = list(filter(None, (first_of(Row(0, split_row(line, header.separator)), columns) for line in lines)))
-    is_sure = len(set(header.keys) & _DESCRIBING) > 1 and bool(header.columns(*_OF_GENES_ONLY))
-    return is_sure or 2 * sum(" " not in name for name in names) > len(names)
+    rows = list(islice(sampled_rows(head, header), _SAMPLED_ROWS))
+    names = list(filter(None, (first_of(row, columns) for row in rows)))
+    is_sure = len(set(header.keys) & _DESCRIBING) > 1 and bool(header.columns(*OF_GENES_ONLY))
+    return (is_sure and bool(rows)) or 2 * sum(" " not in name for name in names) > len(names)
 
 
 def read(stream: BinaryIO, head: str, selection: Selection) -> Iterator[Gene | Skip]:
     header = header_of(head)
     assert header
-    genes = Genes(header)
+    genes = _Genes(header)
     for row in data_rows(stream, header):
         if not genes.add(row):
             yield Skip("genes", "the row has neither an id nor a name", row.line)
-    if not genes.by_id:
+    if not genes.found:
         raise FormatError(header.line, "no gene is listed under this header; add a row for each")
-    yield from genes.by_id.values()
+    yield from genes.found.values()
 
 
-class Genes:
+class _Genes:
     """The genes of a table. Exports repeat a gene's row for each of its aliases."""
 
     def __init__(self, header: Header) -> None:
-        self.by_id: dict[str, Gene] = {}
+        self.found: dict[tuple[str, int | None], Gene] = {}
         self._keys = header.keys
         names = header.columns(*NAMES)
         # Beside a symbol, `gene` holds the id and `name` the full name.
@@ -75,7 +83,8 @@ class Genes:
     def add(self, row: Row) -> Gene | None:
         try:
             if gene := self._gene(row):
-                self.by_id[gene.id] = _joined(self.by_id[gene.id], gene) if gene.id in self.by_id else gene
+                key = gene.id, None if first_of(row, self._ids) else gene.taxon  # organisms share symbols
+                self.found[key] = _joined(self.found[key], gene) if key in self.found else gene
         except ValueError as error:
             raise FormatError(row.line, str(error)) from None
         return gene

@@ -23,7 +23,7 @@ from citewalk.ingest.jats_text import (
 from citewalk.ingest.markup import ABSENT, Element, children_of, elements, root_tag
 from citewalk.ingest.records import FormatError, Paper, Skip
 
-_ENVELOPES = ("pmc-articleset", "OAI-PMH")
+_ENVELOPES = ("pmc-articleset", "OAI-PMH", "articles")  # the last is Europe PMC's
 _ENTRIES = ("{*}article", "{*}error", "ERROR", "Reply", "{*}header")
 _PUBLISHED = ("ppub", "collection", "epub-ppub", "epub", "pub")
 _NOTES = frozenset(("xref", "fn"))

@@ -4,14 +4,23 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from citewalk.ingest.gene_headings import GENE_IDS, data_rows, first_of, header_of, names_in
-from citewalk.ingest.gene_ids import typed_taxon
-from citewalk.ingest.gene_table import OWN_PREFIX, Genes, table_id
-from citewalk.ingest.headed import Header, Row
+from citewalk.ingest.gene_headings import (
+    GENE_IDS,
+    OF_GENES_ONLY,
+    data_rows,
+    first_of,
+    header_of,
+    headings_of,
+    names_in,
+    sampled_rows,
+)
+from citewalk.ingest.gene_ids import OWN_PREFIX, typed_taxon
+from citewalk.ingest.gene_table import table_id
+from citewalk.ingest.headed import OTHER, Header, Row
 from citewalk.ingest.paper_cells import PAPERS, entries_in, typed_paper, why_no_paper
-from citewalk.ingest.records import FormatError, Gene, Mention, Selection, Skip
+from citewalk.ingest.records import FormatError, Mention, Selection, Skip
 
-_GENES = (*GENE_IDS, "systematic_name", "symbol", "gene", "gene_name")  # the surest first
+_MAY_LIST_GENES = re.compile(r"^genes\b|[ _]genes?$", re.IGNORECASE)
 _SPACED_SYMBOLS = re.compile(r"[^\s\d]*\d\S*(?: +[A-Za-z][^\s\d]*\d\S*)+")
 _PREDICTIONS = (
     "these are predictions of `citewalk ner link`, which must not pass for curated links; "
@@ -21,32 +30,30 @@ _PREDICTIONS = (
 
 def recognises(head: str) -> bool:
     header = header_of(head)
-    return bool(header and header.columns(*PAPERS) and header.columns(*_GENES))
+    return bool(
+        header and header.columns(*PAPERS) and header.columns(*OF_GENES_ONLY) and any(sampled_rows(head, header))
+    )
 
 
-def read(stream: BinaryIO, head: str, selection: Selection) -> Iterator[Mention | Gene | Skip]:
+def read(stream: BinaryIO, head: str, selection: Selection) -> Iterator[Mention | Skip]:
     header = header_of(head)
     assert header
-    if header.columns("confidence") and header.columns("status", "paper"):
+    headings = headings_of(head, header)
+    if {"document", "confidence"} <= set(map(str.lower, headings)):
         raise FormatError(header.line, _PREDICTIONS)
-    papers, genes, taxa = header.columns(*PAPERS), header.columns(*_GENES), header.columns("taxon")
-    # With aliases, it is a table of genes that lists their papers too.
-    described = Genes(header) if header.columns("aliases") else None
-    row = None
+    for heading in (headings[column] for column in header.columns(OTHER)):
+        if _MAY_LIST_GENES.search(heading):
+            yield Skip("mentions", f"the column {heading[:60]!r}, which is read only if headed gene", header.line)
+    papers, taxa = header.columns(*PAPERS), header.columns("taxon")
+    genes = {key: columns for key in OF_GENES_ONLY if (columns := header.columns(key))}
     for row in data_rows(stream, header):
-        gene = described.add(row) if described else None
         try:
-            cited, named = _papers(row, papers, header), [gene.id] if gene else _genes(row, genes, header)
-            taxon = typed_taxon(first_of(row, taxa))
+            cited, named, taxon = _papers(row, papers, header), _genes(row, genes), typed_taxon(first_of(row, taxa))
         except ValueError as error:
             raise FormatError(row.line, str(error)) from None
         if not (cited and named):
             yield Skip("mentions", f"the row names no {'gene' if cited else 'paper'}", row.line)
         yield from (Mention(paper, name, taxon) for paper in cited for name in named)
-    if row is None:
-        raise FormatError(header.line, "no link is listed under this header; add a row for each")
-    if described:
-        yield from described.by_id.values()
 
 
 def _papers(row: Row, columns: list[int], header: Header) -> list[str]:
@@ -61,12 +68,22 @@ def _papers(row: Row, columns: list[int], header: Header) -> list[str]:
     return papers
 
 
-def _genes(row: Row, columns: list[int], header: Header) -> list[str]:
-    column = next((column for column in columns if row.cell(column)), columns[0])
-    parts = names_in(row.cell(column))
-    names = [name for part in parts for name in (part.split() if _SPACED_SYMBOLS.fullmatch(part) else [part])]
-    if header.keys[column] not in GENE_IDS:
+def _genes(row: Row, columns_by_key: dict[str, list[int]]) -> list[str]:
+    """Columns of different kinds name the same genes, so a less sure kind counts only where it lists more."""
+    genes: list[str] = []
+    most = 0
+    for key, columns in columns_by_key.items():
+        names = [name for column in columns for name in _names(row.cell(column), key)]
+        is_in_words = any(" " in name for name in names)  # as a full name is, whose commas part no genes
+        if not genes or (len(names) > most and not is_in_words):
+            genes, most = genes + names, len(names)
+    return list(dict.fromkeys(genes))
+
+
+def _names(cell: str, key: str) -> list[str]:
+    names = [name for part in names_in(cell) for name in (part.split() if _SPACED_SYMBOLS.fullmatch(part) else [part])]
+    if key not in GENE_IDS:
         return names
     # The heading may tell whose number it is.
-    ids = [table_id(name, header.keys[column]) for name in names]
+    ids = [table_id(name, key) for name in names]
     return [name if known.startswith(f"{OWN_PREFIX}:") else known for name, known in zip(names, ids, strict=True)]

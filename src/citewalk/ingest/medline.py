@@ -7,7 +7,7 @@ from typing import BinaryIO
 from citewalk.ingest.identifiers import as_ids, initials_of, orcid_in, paper_ids, preferred_id, year_in
 from citewalk.ingest.medline_lines import Entry, entries
 from citewalk.ingest.names import last_name_first
-from citewalk.ingest.pubmed_links import cited_year, identified
+from citewalk.ingest.pubmed_links import CITED_DOI, cited_year, identified
 from citewalk.ingest.records import EVERYTHING, Byline, FormatError, Ids, Paper, Selection, Skip
 
 # A mail's header or a note may come first.
@@ -19,7 +19,6 @@ _LABEL = r"(?!URL:)[A-Z]{3}[A-Z0-9 ,/&()'-]*: "
 # Old records run a particle or a second letter into the initials.
 _ODD_INITIALS = re.compile(r"(.+?) ([A-Z]{1,2}(?:de|da|do|dos|del|van|von) [A-Z]|[A-Z][a-z])")
 _CITED_PMID = re.compile(r"PMID: ?([0-9]+)")
-_CITED_DOI = re.compile(r"doi: ?(\S+)")
 _OTHER_PEOPLE = ("FED", "ED", "FIR", "IR", "FPS", "PS")
 
 
@@ -84,7 +83,7 @@ def _abstract(parts: list[str]) -> str | None:
 
 
 def _cited(citation: str) -> Ids:
-    pmid, doi = _CITED_PMID.search(citation), _CITED_DOI.search(citation)
+    pmid, doi = _CITED_PMID.search(citation), CITED_DOI.search(citation)
     return as_ids(paper_ids(pmid[1] if pmid else None, None, doi[1] if doi else None))
 
 

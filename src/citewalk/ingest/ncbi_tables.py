@@ -10,6 +10,7 @@ from citewalk.ingest.cells import whole_number
 from citewalk.ingest.gene_ids import NCBI_GENE, YEAST_SPECIES, usual_taxon
 from citewalk.ingest.records import FormatError, Record, Selection, Skip
 from citewalk.ingest.rows import COMMENT, padded, split_row
+from citewalk.ingest.selection import OTHER_ORGANISM, selection_of
 from citewalk.ingest.text import text_blocks
 
 MOST_ROWS = 5_000_000
@@ -17,7 +18,6 @@ MOST_ROWS_OF_MANY_TAXA = 100_000
 MANY_TAXA = 10
 
 _ROW_START = re.compile(r'^"?\d+(?:\.0)?"?([\t,;]) ?"?\d', re.MULTILINE)
-_OTHER_TAXON = "not of a taxon that was asked for"
 # Their names, such as COX1, are the reference strain's too.
 _OTHER_STRAIN = f"filed under taxon {YEAST_SPECIES}, which holds other strains' genes; yeast's are under 559292"
 
@@ -44,14 +44,14 @@ class NcbiTable:
 
     def read(self, stream: BinaryIO, head: str, selection: Selection) -> Iterator[Record | Skip]:
         separator, above, _ = first_rows(head)
-        wanted = set(map(usual_taxon, selection.taxa))
+        wanted = selection_of(selection.taxa).taxa
         starts = [f"\n{taxon}{separator}" for taxon in wanted]
         # Whole blocks can be passed over only if no row is quoted or has its numbers respelled.
         may_pass_over = bool(wanted) and not re.search(r'^("|\d+\.)', head, re.MULTILINE)
         rows, taxa = 0, set()
         for first, block in text_blocks(stream):
             if may_pass_over and first > 1 and not _has_row(block, starts):
-                yield Skip(self.table, _OTHER_TAXON, first, block.count("\n") + (block[-1] != "\n"))
+                yield Skip(self.table, OTHER_ORGANISM, first, block.count("\n") + (block[-1] != "\n"))
                 continue
             for number, line in enumerate(block.split("\n"), first):
                 if not line.strip('\t,;" ') or COMMENT.match(line):
@@ -62,14 +62,14 @@ class NcbiTable:
                 try:
                     cells = padded(split_row(line, separator), self.name, self.required, self.columns)
                     taxon, gene = number_in(cells[0], "a taxon"), number_in(cells[1], "a GeneID")
-                    if wanted and usual_taxon(taxon) not in wanted:
-                        yield Skip(self.table, _OTHER_TAXON, number)
+                    if wanted and taxon not in wanted:
+                        yield Skip(self.table, OTHER_ORGANISM, number)
                     elif taxon == YEAST_SPECIES:
                         yield Skip(self.table, _OTHER_STRAIN, number)
                     else:
                         rows += 1
                         taxa.add(taxon)
-                        yield self.parse(taxon, f"{NCBI_GENE}:{gene}", cells, number)
+                        yield self.parse(usual_taxon(taxon), f"{NCBI_GENE}:{gene}", cells, number)
                 except (ValueError, csv.Error) as error:
                     raise FormatError(number, str(error)) from None
             if not wanted and rows > (limit := MOST_ROWS_OF_MANY_TAXA if len(taxa) > MANY_TAXA else MOST_ROWS):

@@ -9,7 +9,7 @@ from citewalk.ingest.records import Ids
 
 # As in "J Appl Physiol (1985). 2013 Jan;114(1):1999" or "Nature 1980;283:111".
 _CITED_YEAR = re.compile(r"(?:(?<=^)|(?<=\. ))(?:19|20)\d\d\b|\b(?:19|20)\d\d(?=(?: [A-Za-z][^;:.]*)?;)")
-_CITED_DOI = re.compile(r"doi: ?(\S+)")
+CITED_DOI = re.compile(r"doi: ?(\S+)")
 NO_IDS = Ids(None, None, None)
 
 
@@ -38,7 +38,7 @@ def links_of(holder: Element, comments: Element | None) -> Links:
         if kind == "RetractionIn":
             links.notice_years.append(cited_year(source))
             continue
-        doi = _CITED_DOI.search(source)
+        doi = CITED_DOI.search(source)
         ids = as_ids(paper_ids(text_of(parts.get("PMID")), doi=doi and doi[1]))
         # Until 2018, citations stood among the comments and corrections.
         (links.cites if kind == "Cites" else links.retracts).append(ids)

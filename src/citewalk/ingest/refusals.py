@@ -3,6 +3,7 @@
 import html
 import re
 
+from citewalk.ingest.gene_headings import near_miss
 from citewalk.ingest.markup import root_tag
 from citewalk.ingest.text import NOT_UTF8
 
@@ -52,7 +53,7 @@ def why_unknown(head: str) -> str:
     if root := root_tag(head):
         return _why_not_xml(root, head)
     by_line = (cause for pattern, cause in _BY_LINE.items() if re.search(f"^{pattern}", head[:2_000].strip(), re.M))
-    return next(by_line, f"no row has the columns of a known format; {KNOWN}")
+    return next(by_line, None) or near_miss(head) or f"no row has the columns of a known format; {KNOWN}"
 
 
 def _why_not_xml(root: str, head: str) -> str:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from citewalk.ingest.gene_ids import YEAST_SPECIES, YEAST_TAXON
+from citewalk.ingest.gene_ids import USUAL_TAXA, usual_taxon
 from citewalk.ingest.records import Selection
 
 OTHER_ORGANISM = "not of a taxon that was asked for"
 NOT_LINKED = "not among the papers linked to a gene"
-_YEAST = frozenset((YEAST_SPECIES, YEAST_TAXON))
 
 
 def selection_of(taxa: Iterable[int]) -> Selection:
-    chosen = frozenset(taxa)
-    return Selection(chosen | _YEAST if chosen & _YEAST else chosen)
+    """With each number that their organisms go by."""
+    chosen = frozenset(map(usual_taxon, taxa))
+    return Selection(chosen | {other for other, usual in USUAL_TAXA.items() if usual in chosen})

@@ -1,12 +1,12 @@
 """SGD_features.tab and gene_literature.tab, from SGD's exports before and since 2024."""
 
 import re
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from citewalk.ingest.cells import is_date, is_day_number
-from citewalk.ingest.gene_headings import IDS, NAMES, key_of
+from citewalk.ingest.gene_headings import IDS, NAMES, headings_of, key_of
 from citewalk.ingest.gene_ids import SGD_ID, YEAST_TAXON
-from citewalk.ingest.headed import OTHER, find_header
+from citewalk.ingest.headed import OTHER, Header, find_header
 from citewalk.ingest.paper_cells import typed_paper
 from citewalk.ingest.records import Gene, Mention, Skip
 from citewalk.ingest.rows import Layout, split_bars
@@ -49,22 +49,32 @@ def _feature(cells: list[str], line: int) -> Gene | Skip:
 
 
 def _mention(cells: list[str], line: int) -> Mention | Skip:
-    gene_id = _gene_id(cells[5])
+    name = cells[3] or cells[2]
+    gene = name if name and not cells[5] else _gene_id(cells[5])
     if not cells[0]:
         return Skip("mentions", "the paper has no PMID", line)
     paper = typed_paper(cells[0])
     if not paper.startswith("PMID:"):
         raise ValueError(f"{cells[0]!r} is not a PMID such as 5666 or PMID:5666; mend or remove the row")
-    return Mention(paper, gene_id, YEAST_TAXON)
+    return Mention(paper, gene, YEAST_TAXON)
 
 
-def _is_headed_otherwise(first_keys: tuple[str, ...], symbol_column: int, head: str) -> bool:
-    """A user's own table may have SGD ids in the same column, but its header shows another order."""
-    above_data = SGD_ID.split(head, 1)[0].rpartition("\n")[0]
-    header = find_header(above_data, key_of)
-    if header is None or len(list(filter(None, header.keys))) <= symbol_column:
+def _header(head: str, least_cells: int) -> Header | None:
+    """SGD's tables have none, but one may have been added. A user's own table may have SGD ids in the same column."""
+    header = find_header(SGD_ID.split(head, 1)[0].rpartition("\n")[0], key_of)
+    return header if header and len(list(filter(None, header.keys))) >= least_cells else None
+
+
+def _is_other_table_of_genes(head: str) -> bool:
+    header = _header(head, 5)
+    return bool(header and (header.keys[0] not in (*IDS, OTHER) or header.keys[4] not in (*NAMES, OTHER)))
+
+
+def _is_other_table_of_links(head: str) -> bool:
+    if not (header := _header(head, 3)):
         return False
-    return header.keys[0] not in (*first_keys, OTHER) or header.keys[symbol_column] not in (*NAMES, OTHER)
+    is_cited = "citation" in headings_of(head, header)[1].lower()
+    return not (header.keys[0] == "pmid" and is_cited and header.keys[2] in NAMES)
 
 
 FEATURES = Layout(
@@ -75,7 +85,7 @@ FEATURES = Layout(
     key_column=0,
     key=SGD_ID,
     parse=_feature,
-    is_other_table=partial(_is_headed_otherwise, IDS, 4),
+    is_other_table=_is_other_table_of_genes,
 )
 LITERATURE = Layout(
     "gene_literature.tab",
@@ -85,5 +95,5 @@ LITERATURE = Layout(
     key_column=5,
     key=SGD_ID,
     parse=_mention,
-    is_other_table=partial(_is_headed_otherwise, ("pmid",), 2),
+    is_other_table=_is_other_table_of_links,
 )
