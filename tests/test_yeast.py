@@ -50,6 +50,13 @@ def test_updates_leave_every_other_value_intact(new_db, files, tmp_path):
             records = [article(pmid, authors=byline, title="new", revised=year) for pmid, byline in bylines.items()]
             updates += write(tmp_path, pubmed(*records, deletion(*rng.sample(pmids, 100))))
             stepwise.ingest(updates[-1])
+        # These two delete nothing, so they are appended.
+        for year in (2022, 2023):
+            bylines = [[f"{name}|{name.split()[-1][0]}ina" for name in rng.sample(names, 3)] for _ in range(300)]
+            records = [article(year * 10**4 + n, year, byline, pmids[n : n + 3]) for n, byline in enumerate(bylines)]
+            updates += write(tmp_path, pubmed(*records))
+            assert stepwise.ingest(updates[-1]).counts["authors"].changed
+        assert stepwise.query("MATCH (s:CitewalkState) RETURN s.appends").rows == [[2]]
         at_once.ingest(papers, updates)
         assert contents(stepwise) == contents(at_once)
 

@@ -1,6 +1,7 @@
 """Run Neo4j Community from Maven's jars, with Bolt on loopback and a password. Needs Java 17 or 21."""
 
 import argparse
+import fcntl
 import os
 import secrets
 import shutil
@@ -43,7 +44,10 @@ def running(home: Path, port: int, password: str) -> Iterator[str]:
         socket.create_server(("127.0.0.1", port)).close()
     except OSError:
         raise ServerError(f"port {port} is in use; stop what listens there, or choose another with --port") from None
-    _fetch_jars()
+    FOLDER.mkdir(exist_ok=True)
+    with (FOLDER / "lib.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # each process of a test run starts its own server
+        _fetch_jars()
     _configure(home, port, password)
     log = home / "console.log"
     command = [

@@ -1,6 +1,5 @@
 """The rules by which records become a graph."""
 
-
 from tests.builders import (
     annotation,
     article,

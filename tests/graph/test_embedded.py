@@ -101,6 +101,13 @@ def test_a_cached_snapshot_needs_neither_the_database_nor_numba(graph, db):
     assert loaded & {"scipy", "ladybug", "numba", "neo4j", "lxml"} == {"scipy"}
 
 
+def test_a_load_needs_neither_scipy_nor_numba(db, tmp_path):
+    (path,) = write(tmp_path, feature(1))
+    script = f"import citewalk, sys; citewalk.open({str(db)!r}).ingest({str(path)!r}); print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert loaded & {"scipy", "ladybug", "numba", "httpx"} == {"ladybug"}
+
+
 def test_users_own_tables_and_properties_outlive_loads(graph, tmp_path):
     for statement in (
         "CREATE NODE TABLE Lab(id SERIAL PRIMARY KEY, name STRING, since DATE)",

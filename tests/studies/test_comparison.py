@@ -4,6 +4,7 @@ import json
 import math
 from types import SimpleNamespace
 
+import openpyxl
 import pytest
 
 import citewalk
@@ -159,7 +160,6 @@ def test_a_saved_list_is_scored_with_the_models_in_either_order(save, tmp_path):
         ("judgment,a,b\na,x,y", "no row names the columns id and judgment"),
         ("id,judgment,judgment\n{id},a,b", "two columns"),
         ('id,judgment,note\n{id},a,"open\n{id},b', "line 2: this row cannot be read"),
-        ("PK\x03\x04", "save its sheet as CSV"),
     ],
 )
 def test_a_faulty_list_is_refused(text, message, tmp_path):
@@ -199,3 +199,11 @@ def test_the_command(tmp_path, capfd, monkeypatch):
     assert (by_place["ties"], by_place["t"], by_place["first"], by_place["second"]) == (1, None, "all", "few")
     assert run("--gold").out.startswith("all is preferred")
     assert "not both" in run("--gold", "--judgments", "list.csv").err
+
+
+def test_judgments_may_stay_in_their_workbook(tmp_path):
+    comparison, book = compared(FINDS, MISSES), openpyxl.Workbook()
+    for row in (["id", "judgment"], [comparison.places[0].id, "A"]):
+        book.active.append(row)
+    book.save(tmp_path / "list.xlsx")
+    assert comparison.read_judgments(tmp_path / "list.xlsx") == {comparison.places[0].id: "a"}

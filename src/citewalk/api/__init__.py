@@ -1,4 +1,7 @@
-"""The public Python API: `citewalk.open(db)` and what hangs off it."""
+"""The public Python API: `citewalk.open(db)` and what hangs off it.
+
+Its parts import rankers, taggers and readers where they use them, so that no command waits for another's libraries.
+"""
 
 import os
 

@@ -30,7 +30,7 @@ class Loading(Opened):
         graph already, and the citations among them.
         """
         from citewalk.graph.ledger import Replacing
-        from citewalk.graph.load import load  # its parsers would slow the start of every other command
+        from citewalk.graph.load import load
 
         flat = [Path(path) for item in paths for path in ([item] if isinstance(item, str | os.PathLike) else item)]
         replacing = Replacing(*([names] if isinstance(names, str) else list(names) for names in (replace, keep)))

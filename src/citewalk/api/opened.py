@@ -1,10 +1,12 @@
 """What every part of a `Graph` shares: its store, and the snapshot of its latest load."""
 
+from __future__ import annotations
+
 import os
 import warnings
 from collections.abc import Mapping
-from functools import lru_cache
-from typing import Any, Self
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, Self
 
 from citewalk.errors import CitewalkWarning, QueryError
 from citewalk.graph import edits
@@ -13,11 +15,13 @@ from citewalk.graph.snapshot import Snapshot
 from citewalk.graph.snapshot_cache import current_snapshot
 from citewalk.graph.stores import open_store
 from citewalk.graph.stores.base import Rows
-from citewalk.predict.recommender import Recommender
-from citewalk.predict.shelf import Shelf
 from citewalk.progress import Progress
 from citewalk.queries import guard
 from citewalk.queries.library import find_named
+
+if TYPE_CHECKING:
+    from citewalk.predict.recommender import Recommender
+    from citewalk.predict.shelf import Shelf
 
 PathLike = str | os.PathLike[str]
 
@@ -25,7 +29,6 @@ PathLike = str | os.PathLike[str]
 class Opened:
     def __init__(self, db: str, progress: Progress) -> None:
         self._store = open_store(db)
-        self._shelf = Shelf(self._store.model_folder)
         self._progress = progress
         self._snapshot: tuple[str, Snapshot] | None = None
         self._recommender_on = lru_cache(maxsize=4)(self._make_recommender)
@@ -59,6 +62,12 @@ class Opened:
         except QueryError as error:
             raise guard.explained(error) from None
 
+    @cached_property
+    def _shelf(self) -> Shelf:
+        from citewalk.predict.shelf import Shelf
+
+        return Shelf(self._store.model_folder)
+
     def _current_snapshot(self) -> Snapshot:
         if self._snapshot is None or self._snapshot[0] != self._store.revision():
             self._recommender_on.cache_clear()
@@ -74,6 +83,8 @@ class Opened:
         return self._recommender_on(snapshot, before, include_retracted and bool(snapshot.retracted.any()))
 
     def _make_recommender(self, snapshot: Snapshot, before: int | None, include_retracted: bool) -> Recommender:
+        from citewalk.predict.recommender import Recommender
+
         whole = snapshot.ignoring_retractions() if include_retracted else snapshot
         seen = whole.without_retracted() if before is None else whole.before(before)
         return Recommender(seen, self._shelf, self._annotated_genes)

@@ -1,5 +1,7 @@
 """Rankings of genes, authors and papers, and their study."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
@@ -8,15 +10,13 @@ from citewalk.api.opened import Opened, PathLike
 from citewalk.errors import OptionError
 from citewalk.graph.bibliography import references
 from citewalk.graph.walks.threads import Workers
-from citewalk.predict import turned
-from citewalk.predict.models import LEARNED, MODELS, TRAINED
-from citewalk.predict.results import Recommendations
-from citewalk.predict.seeds import Names, find_seeds
-from citewalk.predict.settings import Options, Settings
-from citewalk.predict.shelf import TrainedModel
-from citewalk.predict.turned import Expert, Reading
 
 if TYPE_CHECKING:
+    from citewalk.predict.results import Recommendations
+    from citewalk.predict.seeds import Names
+    from citewalk.predict.settings import Options
+    from citewalk.predict.shelf import TrainedModel
+    from citewalk.predict.turned import Expert, Reading
     from citewalk.studies.evaluation import Evaluation
     from citewalk.studies.own_rankers import OwnRanker
 
@@ -39,6 +39,8 @@ class Recommending(Opened):
         Raises:
             UnknownNameError, AmbiguousNameError: with the `candidates`.
         """
+        from citewalk.predict.settings import Settings
+
         settings = Settings(**options)
         recommender = self._recommender(before, settings.include_retracted)
         seeds = recommender.seeds(authors=authors, genes=genes, papers=papers)
@@ -59,13 +61,17 @@ class Recommending(Opened):
         `genes` and `papers` join each query. An author who is not found goes into `failures`, and the
         rest go on.
         """
+        from citewalk.predict.settings import Settings
+
         settings, workers = Settings(**options), Workers(threads, self._progress)
         recommender = self._recommender(before, settings.include_retracted)
         names = [authors] if isinstance(authors, str) else authors
         return recommender.each(names, recommender.seeds(genes=genes, papers=papers), settings, workers)
 
-    def train(self, model: str = LEARNED, *, before: int | None = None, threads: int | None = None) -> TrainedModel:
+    def train(self, model: str = "learned", *, before: int | None = None, threads: int | None = None) -> TrainedModel:
         """Train a model now and keep it. `recommend` does so by itself when it has to."""
+        from citewalk.predict.models import TRAINED
+
         if model not in TRAINED:
             raise OptionError(f"{model!r} is no model that can be trained; choose from {', '.join(TRAINED)}")
         workers = Workers(threads, self._progress)
@@ -86,6 +92,8 @@ class Recommending(Opened):
 
         `without_coauthors_of` leaves out those people, and whoever wrote with them in their last `years` years.
         """
+        from citewalk.predict import turned
+
         recommender = self._recommender(before)
         seeds, avoided = recommender.seeds(genes=genes), recommender.seeds(authors=without_coauthors_of)
         chain = recommender.chain("full", turned.EXPERT_WALK)
@@ -93,6 +101,9 @@ class Recommending(Opened):
 
     def papers(self, names: Names, *, top: int = 20, before: int | None = None) -> list[Reading]:
         """A reading list for genes, authors or papers, without the authors' own papers."""
+        from citewalk.predict import turned
+        from citewalk.predict.seeds import find_seeds
+
         recommender = self._recommender(before)
         seeds, chain = find_seeds(recommender.lookup, None, names), recommender.chain("full", turned.READING_WALK)
         return turned.reading_list(recommender.snapshot, chain, seeds, top, partial(references, self._store))
@@ -103,18 +114,20 @@ class Recommending(Opened):
         *,
         out: PathLike | None = None,
         top: int = 20,
-        models: str | Iterable[str] = MODELS,
-        rankers: "Mapping[str, OwnRanker | PathLike] | None" = None,
+        models: str | Iterable[str] | None = None,
+        rankers: Mapping[str, OwnRanker | PathLike] | None = None,
         seed: int = 2009,
         threads: int | None = None,
-    ) -> "Evaluation":
-        """Predict each year from the earlier ones with every model, and write the report to the folder `out`.
+    ) -> Evaluation:
+        """Predict each year from the earlier ones with `models` (default all), and report to the folder `out`.
 
         `rankers` adds your own by name, each an object with a `rank` method or the path of a TREC run.
         """
-        from citewalk.report import evaluation, folder  # plotting would slow the start of every other command
+        from citewalk.predict.models import MODELS
+        from citewalk.report import evaluation, folder
         from citewalk.studies.evaluation import Plan, evaluate
 
-        plan, workers = Plan.of(years, top, seed, models, rankers or {}), Workers(threads, self._progress)
+        plan = Plan.of(years, top, seed, MODELS if models is None else models, rankers or {})
+        workers = Workers(threads, self._progress)
         run = partial(evaluate, self._current_snapshot(), plan, self._shelf, workers, self._store.name)
         return folder.reported(run, evaluation.files, out, self._progress)

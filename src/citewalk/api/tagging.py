@@ -1,5 +1,7 @@
 """The graph's part in finding and linking gene names."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Unpack
@@ -9,7 +11,6 @@ from citewalk.graph import stats, texts
 from citewalk.graph.lookup import Lookup
 from citewalk.ner.linking.results import LinkedPaper
 from citewalk.ner.linking.settings import LinkOptions, LinkSettings
-from citewalk.predict.seeds import Names, weighted
 from citewalk.progress import Progress
 from citewalk.studies.tagging.design import ExperimentOptions
 from citewalk.text.document import Document
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from citewalk.ner.genes.expectations import Expectations
     from citewalk.ner.linking.linker import Linker
     from citewalk.ner.tagger import Tagger
+    from citewalk.predict.seeds import Names
     from citewalk.studies.tagging.results import Experiment
 
 
@@ -28,6 +30,8 @@ class Tagging(Opened):
 
     def documents(self, papers: Names | None = None, *, full_text: bool = True) -> Iterator[Document]:
         """The titles, abstracts and any full text of these papers, or of all that have text."""
+        from citewalk.predict.seeds import weighted
+
         lookup = self._lookup()
         ids = None if papers is None else [lookup.id_of("papers", typed) for typed, _ in weighted(papers)]
         return texts.documents(self._store, ids, full_text, self._progress)
@@ -37,7 +41,7 @@ class Tagging(Opened):
         return self._linker().label(list(self.documents(full_text=False)))
 
     def link(
-        self, documents: Iterable[Document], tagger: "Tagger | None" = None, **options: Unpack[LinkOptions]
+        self, documents: Iterable[Document], tagger: Tagger | None = None, **options: Unpack[LinkOptions]
     ) -> Iterator[LinkedPaper]:
         """The genes of each document, by id. Nothing is written to the graph. `LinkOptions` describes the rest."""
         settings = LinkSettings(**options)
@@ -48,13 +52,13 @@ class Tagging(Opened):
         """The genes that a draft names and a walk can start from, weighted by confidence, for `recommend`."""
         return self._linker().seeds(documents, self._recommender(before).snapshot)
 
-    def expectations(self, hide_later: bool) -> "Expectations":
+    def expectations(self, hide_later: bool) -> Expectations:
         """The genes that documents' authors lead to, without their own gene links, and perhaps their years on."""
         return self._linker().expectations(hide_later)
 
     def graph_experiment(
         self, documents: Iterable[Document], *, out: PathLike | None = None, **options: Unpack[ExperimentOptions]
-    ) -> "Experiment":
+    ) -> Experiment:
         """Cross-validate taggers with and without graph features on labelled papers, and report to the folder `out`."""
         from citewalk.report import folder, graph_features
         from citewalk.studies.graph_features.experiment import experiment
@@ -62,10 +66,10 @@ class Tagging(Opened):
         run = partial(experiment, documents, self._lookup(), options, self._store.name, self._progress)
         return folder.reported(run, graph_features.files, out, self._progress)
 
-    def _linker(self) -> "Linker":
+    def _linker(self) -> Linker:
         return self._linker_on(self._lookup())
 
-    def _make_linker(self, lookup: Lookup) -> "Linker":
-        from citewalk.ner.linking.linker import Linker  # Numba would slow the start of every other command
+    def _make_linker(self, lookup: Lookup) -> Linker:
+        from citewalk.ner.linking.linker import Linker
 
         return Linker(lookup, partial(stats.taxa, self._store), self._progress)

@@ -1,5 +1,7 @@
 """The `citewalk` program."""
 
+import atexit
+import gc
 import io
 import sys
 import warnings
@@ -49,6 +51,7 @@ def _program(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit with its status."""
+    atexit.register(gc.freeze)  # Python's last search for garbage takes a tenth of a second
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     with warnings.catch_warnings():

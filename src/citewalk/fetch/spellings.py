@@ -7,7 +7,7 @@ from typing import NamedTuple
 from anyascii import anyascii
 
 from citewalk.errors import OptionError
-from citewalk.graph.author_names import _TITLES as TITLES
+from citewalk.graph.author_names import TITLES
 from citewalk.ingest.identifiers import initials_of, pubmed_name
 from citewalk.ingest.names import in_any_order, without_suffix
 

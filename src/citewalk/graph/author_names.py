@@ -17,7 +17,7 @@ from citewalk.graph.identity.forenames import forenames_of
 from citewalk.graph.identity.names import first_initial, surname_of
 
 _SUFFIXES = {"jr", "sr", "2nd", "3rd", "4th", "ii", "iii"}
-_TITLES = {"dr", "prof", "professor"}
+TITLES = {"dr", "prof", "professor"}
 _NOT_ALPHANUMERIC = "[^a-z0-9]"
 _LAST_NAME_AND_INITIALS = r"^(?<last_name>.+?)(?: (?<initials>\S+))?(?: (?:Jr|Sr|\d\w\w|II|III|IV))?$"
 
@@ -45,7 +45,7 @@ class AuthorNames:
         yield self._choose(self._splits(parts, set(), case_tells))
         # Only now, because `JR` and `DR` are also initials.
         suffixes = {word.lower() for part in parts for word in part} & _SUFFIXES
-        bare = [kept for part in parts if (kept := [w for w in part if w.lower() not in _SUFFIXES | _TITLES])]
+        bare = [kept for part in parts if (kept := [w for w in part if w.lower() not in _SUFFIXES | TITLES])]
         yield self._choose(self._splits(bare, suffixes, case_tells))
 
     def printed_as(self, name: str) -> list[int]:

@@ -1,6 +1,7 @@
 """The graph as a pure function of the records, so that the order of their arrival cannot matter."""
 
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -31,12 +32,14 @@ class Derivation:
         papers = self._step(current_papers, records["papers"], records["deletions"])
         genes = self._step(current_genes, records["genes"])
         graph = Part()
-        for part in (
-            self._step(_papers_part, papers, records["citations"]),
-            self._step(_authors_part, papers, records["corrections"], self._cache),
-            self._step(_mentions_part, papers, genes, records["mentions"]),
-            self._step(ontology_part, genes, records["terms"], records["annotations"]),
-        ):
+        with ThreadPoolExecutor(1) as thread:
+            others = [
+                thread.submit(self._step, _papers_part, papers, records["citations"]),
+                thread.submit(self._step, _mentions_part, papers, genes, records["mentions"]),
+                thread.submit(self._step, ontology_part, genes, records["terms"], records["annotations"]),
+            ]
+            authors = self._step(_authors_part, papers, records["corrections"], self._cache)
+        for part in (authors, *(other.result() for other in others)):
             graph.tables |= part.tables
             graph.waiting += part.waiting
             graph.notes += part.notes

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 UNDATED = int(np.iinfo(np.int16).max)
 """Later than any year, so that `before` leaves undated edges out."""
@@ -114,6 +116,8 @@ class Snapshot:
 
     def matrix(self, name: str) -> "csr_array[np.float32]":
         """A relation with a one for each edge."""
+        from scipy.sparse import csr_array  # it would slow the start of a load or a query
+
         indptr, indices, _ = self.relations[name]
         rows, columns = map(self.count, RELATIONS[name])
         return csr_array((np.ones(len(indices), np.float32), indices, indptr), shape=(rows, columns))

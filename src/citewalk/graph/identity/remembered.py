@@ -11,7 +11,6 @@ from citewalk.graph.identity.weighing import first_rows
 from citewalk.graph.schema import FORMAT_VERSION
 from citewalk.graph.stores.files import publish
 
-_RULES = 2  # to be raised when `first_rows` would answer differently
 _KEPT = 2  # the graph before a load, which stands if the load fails, and the one after
 
 
@@ -20,7 +19,7 @@ def remembered_first_rows(rows: pl.DataFrame, folder: Path | None) -> pl.Series:
     if folder is None or rows.is_empty():
         return first_rows(rows)
     digest = hashlib.sha256(rows.hash_rows().to_numpy().tobytes()).hexdigest()[:32]
-    path = folder / f"authors-{FORMAT_VERSION}.{_RULES}-{digest}.arrow"
+    path = folder / f"authors-{FORMAT_VERSION}-{digest}.arrow"
     with suppress(OSError, pl.exceptions.PolarsError):
         firsts = pl.read_ipc(path.read_bytes()).to_series()
         path.touch()

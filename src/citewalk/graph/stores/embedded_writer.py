@@ -133,13 +133,12 @@ class EmbeddedWriter(Writer):
         return built
 
     def _append(self) -> None:
-        for kind in schema.KINDS:
-            if batches := self._created.pop(kind, None):
-                # The columns are named, because users may have added their own.
-                table, names = (
-                    (kind.label, kind.columns) if isinstance(kind, NodeKind) else (kind.type, kind.properties)
-                )
-                self.run(f"COPY {table}({', '.join(names)}) FROM $rows", {"rows": _to_arrow(pl.concat(batches))})
+        def copy(kind: Kind) -> tuple[str, Parameters]:
+            # The columns are named, because users may have added their own.
+            table, names = (kind.label, kind.columns) if isinstance(kind, NodeKind) else (kind.type, kind.properties)
+            return f"COPY {table}({', '.join(names)}) FROM $rows", {"rows": _to_arrow(pl.concat(self._created[kind]))}
+
+        ladybug_io.run_together(self._database, (copy(kind) for kind in schema.KINDS if kind in self._created))
         self.run("CHECKPOINT")
         self._database.close()
 

@@ -2,10 +2,11 @@
 
 import re
 import resource
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from decimal import Decimal
+from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
@@ -76,13 +77,25 @@ def run_for_table(database: ladybug.Database, cypher: str, columns: Columns) -> 
     return table.rename(dict(zip(table.columns, columns, strict=True))).cast(pl.Schema(columns))
 
 
+def run_together(database: ladybug.Database, statements: Iterable[tuple[str, Parameters]]) -> None:
+    """In one transaction. Each COPY on its own would end in a checkpoint."""
+    with _answer(database, "COMMIT", None, chain([("BEGIN TRANSACTION", {})], statements)):
+        pass
+
+
 @contextmanager
-def _answer(database: ladybug.Database, cypher: str, parameters: Parameters | None) -> Iterator[ladybug.QueryResult]:
+def _answer(
+    database: ladybug.Database,
+    cypher: str,
+    parameters: Parameters | None,
+    earlier: Iterable[tuple[str, Parameters]] = (),
+) -> Iterator[ladybug.QueryResult]:
     try:
         # The query runs in a thread, because Python sees Ctrl-C only while it is not inside LadybugDB.
         with ladybug.Connection(database) as connection, ThreadPoolExecutor(1) as thread:
             try:
-                answer = thread.submit(connection.execute, cypher, dict(parameters or {})).result()
+                for statement, values in chain(earlier, [(cypher, parameters or {})]):
+                    answer = thread.submit(connection.execute, statement, dict(values)).result()
             except KeyboardInterrupt:
                 connection.interrupt()
                 raise

@@ -7,13 +7,15 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import chain, islice
 from queue import Empty, SimpleQueue
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
 from citewalk.errors import OptionError
-from citewalk.graph.walks.ranking import Keys, Wanted
 from citewalk.progress import Progress, no_progress
+
+if TYPE_CHECKING:
+    from citewalk.graph.walks.ranking import Keys, Wanted
 
 Result = TypeVar("Result")
 
@@ -79,7 +81,7 @@ class Workers:
             while running:
                 yield running.popleft().result()
 
-    def in_blocks(self, rank: Callable[[slice], Keys], wanted: Wanted, size: int) -> Keys:
+    def in_blocks(self, rank: Callable[[slice], "Keys"], wanted: "Wanted", size: int) -> "Keys":
         """Rank `size` queries at a time."""
         best = np.empty((len(wanted), wanted.top), np.int64)
 

@@ -58,8 +58,6 @@ def read_judgments(path: Path, known: Container[str]) -> dict[str, str]:
 
 
 def _decoded(data: bytes) -> str:
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise FormatError(None, "this is a workbook; save its sheet as CSV")
     # Ids and judgments are ASCII, so it does not matter which code page the other cells are in.
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
