@@ -1,5 +1,6 @@
 import pytest
 
+from citewalk import InputFileError
 from tests.builders import article, author, deletion, pubmed, reference
 
 
@@ -159,3 +160,11 @@ def test_known_values_in_real_records(read, shared_data):
     assert sum(bool(row["references"]) for row in read(folder / "pubmedsample18n0001.xml.gz", "papers")[0]) == 19
     (book,), _ = read(folder / "efetch-33054145.xml", "papers")
     assert (book["year"], book["journal"], book["title"][:17]) == (2012, None, "FAQ: If the Yeast")
+
+
+def test_unread_lists_take_no_record_or_line_with_them(read):
+    empty, filled = '<KeywordList Owner="X"/>', '<KeywordList Owner="X">\n<Keyword>a</Keyword>\n</KeywordList>'
+    records = [article(1, after=empty), article(2, after=filled)]
+    assert [paper["pmid"] for paper in read(pubmed(*records), "papers")[0]] == [1, 2]
+    with pytest.raises(InputFileError, match="line 7"):
+        read(pubmed(*records, article("x")), "papers")

@@ -1,7 +1,7 @@
 """XML as a stream of records, with entities and the network off."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import BinaryIO
 
 from lxml import etree
@@ -14,7 +14,7 @@ __all__ = ["ABSENT", "Element", "children_of", "elements", "raw_text", "root_tag
 ABSENT = etree.Element("absent")
 LONGEST_RECORD_BYTES = 64 << 20
 MOST_TAGS = 4_000_000
-_BLOCK_BYTES = 1 << 14  # so that a record's tree is still in the processor's cache when it is read
+_BLOCK_BYTES = 1 << 15  # so that a record's tree is still in the processor's cache when it is read
 # By libxml2's words. It enforces the first three limits itself.
 _CAUSES = {
     "Excessive depth": "elements are nested deeper than the limit of 256 levels; mend or remove the record",
@@ -39,18 +39,21 @@ def root_tag(head: str) -> str | None:
     return match[1] if match else None
 
 
-def elements(stream: BinaryIO, tags: Sequence[str]) -> Iterator[Element]:
-    """Each element with one of the tags. It is freed when the next is asked for, so memory stays flat."""
+def elements(stream: BinaryIO, tags: Sequence[str], trim: Callable[[bytes], bytes] = bytes) -> Iterator[Element]:
+    """Each element with one of the tags. It is freed when the next is asked for, so memory stays flat.
+
+    `trim` may take whole elements out of each block of bytes before it is parsed.
+    """
     parser = etree.XMLPullParser(
         tag=tags, resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
     )
     size, tags_seen, line = 0, 0, 1  # since the last record
     while True:
         block = stream.read(_BLOCK_BYTES)
-        _feed(parser, block)
+        _feed(parser, trim(block), is_last=not block)
         size += len(block)
         # A tree of empty elements takes 30 times their bytes. Counting is left until a record is long.
-        tags_seen += block.count(b"<") if size > 4 * _BLOCK_BYTES else 0
+        tags_seen += block.count(b"<") if size > 2 * _BLOCK_BYTES else 0
         for _, element in parser.read_events():
             size, tags_seen, line = 0, 0, element.sourceline or line
             yield element
@@ -62,13 +65,13 @@ def elements(stream: BinaryIO, tags: Sequence[str]) -> Iterator[Element]:
             raise FormatError(line, f"the next record, with what precedes it, is over {limit}; shorten or remove it")
 
 
-def _feed(parser: etree.XMLParser, block: bytes) -> None:
+def _feed(parser: etree.XMLParser, block: bytes, is_last: bool) -> None:
     try:
         parser.feed(block)
         # At an undefined entity the parser stops without raising.
         for fault in parser.feed_error_log.filter_from_fatals():
             raise _refusal(fault.line, fault.message)
-        if not block:
+        if is_last:
             parser.close()
     except etree.XMLSyntaxError as error:
         raise _refusal(error.lineno, re.sub(r",? line \d+, column \d+$", "", error.msg)) from None

@@ -11,6 +11,7 @@ from citewalk.ingest.records import EVERYTHING, Byline, Deletion, FormatError, P
 from citewalk.ingest.selection import NOT_LINKED
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle", "DeleteCitation")
+_UNREAD = re.compile(rb"<(MeshHeadingList|ChemicalList|History|GrantList|KeywordList)[ >]")
 _Children = dict[object, Element]
 
 
@@ -21,7 +22,7 @@ def recognises(head: str) -> bool:
 def read(stream: BinaryIO, head: str, selection: Selection = EVERYTHING) -> Iterator[Paper | Deletion | Skip]:
     newest = 0
     deleted: list[tuple[int, int]] = []
-    for record in elements(stream, _RECORDS):
+    for record in elements(stream, _RECORDS, _without_unread):
         if record.tag == "DeleteCitation":
             deleted += [_pmid_and_version(pmid) for pmid in record.iterchildren("PMID")]
         else:
@@ -31,6 +32,19 @@ def read(stream: BinaryIO, head: str, selection: Selection = EVERYTHING) -> Iter
     # Deletions carry no date, but an update file is as recent as its newest record.
     for pmid, version in deleted:
         yield Deletion(f"PMID:{pmid}", version, newest or None)
+
+
+def _without_unread(block: bytes) -> bytes:
+    """These lists are half of an indexed record's elements. Their line ends stay, for the sake of messages."""
+    kept, start = [], 0
+    for opening in _UNREAD.finditer(block):
+        closing = b"</%s>" % opening[1]
+        end = block.find(closing, opening.end())
+        # A list that is empty or damaged must not take the next record with it.
+        if opening.start() >= start and end >= 0 and block.find(b"<PMID", opening.end(), end) < 0:
+            kept += block[start : opening.start()], b"\n" * block.count(b"\n", opening.start(), end)
+            start = end + len(closing)
+    return b"".join([*kept, block[start:]])
 
 
 def _number(text: str | None, what: str, element: Element) -> int:
