@@ -1,6 +1,6 @@
 """From links as sources state them to edges between nodes, with an account of those that lack an end."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
@@ -37,7 +37,11 @@ class Part:
         """The other links."""
         lost = links.filter(where)[end]
         if len(lost):
-            self.waiting.append(Waiting(kind.name, len(lost), cause, str(lost.min())))
+            found = Waiting(kind.name, len(lost), cause, str(lost.min()))
+            last = self.waiting[-1] if self.waiting else None
+            if last and (last.kind, last.cause) == (kind.name, cause):  # both ends are of one kind
+                found = replace(self.waiting.pop(), count=last.count + found.count)
+            self.waiting.append(found)
         return links.remove(where)
 
     def link(self, kind: EdgeKind, links: pl.DataFrame, sources: pl.DataFrame, targets: pl.DataFrame) -> None:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from citewalk.ingest.identifiers import NUMBER, initials_of, orcid_in, paper_ids, year_in
+from lxml import etree
+
+from citewalk.ingest.identifiers import NUMBER, initials_of, orcid_in, paper_ids, typed_paper_id, year_in
 from citewalk.ingest.markup import ABSENT, Element, children_of, elements, text_of
 from citewalk.ingest.pubmed_links import NO_IDS, identified, links_of, own_ids
 from citewalk.ingest.records import EVERYTHING, Byline, Deletion, FormatError, Paper, Selection, Skip
@@ -12,6 +14,10 @@ from citewalk.ingest.selection import NOT_LINKED
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle", "DeleteCitation")
 _UNREAD = re.compile(rb"<(MeshHeadingList|ChemicalList|History|GrantList|KeywordList)[ >]")
+_OTHER_IDS = etree.XPath(
+    "*/ArticleIdList/ArticleId[@IdType='doi' or @IdType='pmc']/text() | */Article/ELocationID[@EIdType='doi']/text()",
+    smart_strings=False,
+)
 _Children = dict[object, Element]
 
 
@@ -36,7 +42,8 @@ def read(stream: BinaryIO, head: str, selection: Selection = EVERYTHING) -> Iter
 
 def _without_unread(block: bytes) -> bytes:
     """These lists are half of an indexed record's elements. Their line ends stay, for the sake of messages."""
-    kept, start = [], 0
+    kept: list[bytes] = []
+    start = 0
     for opening in _UNREAD.finditer(block):
         closing = b"</%s>" % opening[1]
         end = block.find(closing, opening.end())
@@ -65,11 +72,17 @@ def _record(record: Element, selection: Selection) -> tuple[Paper | Skip, int | 
         return Skip("papers", "the record has no PMID", record.sourceline), None
     pmid, version = _pmid_and_version(citation["PMID"])
     revised = _date(citation.get("DateRevised"))
-    if selection.pmids is not None and pmid not in selection.pmids and not selection.other_ids:
-        comments = citation.get("CommentsCorrectionsList", ABSENT)
-        if not any(link.get("RefType") == "RetractionOf" for link in comments):
-            return Skip("papers", NOT_LINKED, record.sourceline), revised
-    return _paper(pmid, version, revised, parts, citation), revised
+    if selection.pmids is None or pmid in selection.pmids or _may_be_wanted(record, citation, selection):
+        return _paper(pmid, version, revised, parts, citation), revised
+    return Skip("papers", NOT_LINKED, record.sourceline), revised
+
+
+def _may_be_wanted(record: Element, citation: _Children, selection: Selection) -> bool:
+    """As a notice, or by another id. This only saves time: the selection is applied again to the records."""
+    if any(link.get("RefType") == "RetractionOf" for link in citation.get("CommentsCorrectionsList", ABSENT)):
+        return True
+    ids = (typed_paper_id(text) for text in _OTHER_IDS(record)) if selection.other_ids else ()
+    return any(paper and paper.upper() in selection.other_ids for paper in ids)
 
 
 def _paper(pmid: int, version: int, revised: int | None, parts: _Children, citation: _Children) -> Paper:

@@ -198,3 +198,10 @@ def test_a_drafts_genes_of_other_species_are_reported(bakery):
         assert list(bakery.draft_genes([Document("", "Yeast FIZ1 binds human FIZ3")])) == ["FIZ1"]
     with pytest.raises(citewalk.UnknownNameError, match=r"only those of other species: FIZ3 \(human\)"):
         bakery.draft_genes([Document("", "Human FIZ3 binds DNA.")])
+
+
+def test_a_symbol_that_is_a_plain_word_names_a_gene_only_as_a_mutant(new_db, tmp_path):
+    with citewalk.open(new_db("embedded")) as flies:
+        flies.ingest(write(tmp_path, "symbol,taxon\nfor,7227\na,7227\nin,7227\nwg,7227\n"))
+        assert symbols(link(flies, "A test for wg in a wing, and for wg in forΔ and forΔ flies.").genes) == "for wg"
+        assert symbols(link(flies, "A test for wg in a wing, and for wg in a leg.").genes) == "wg"

@@ -25,6 +25,10 @@ _NEXT_BARE_NUMBER = re.compile(
     r"(?![-.,]\w| ?[%°]| (?:[mµμunk]?[MLlgm]|h|s|min|kb|bp|kDa|hours?|days?|times|of|others?|more|new|further)\b)"
 )
 _LONGEST_RANGE = 12
+_PLAIN_WORDS = re.compile(
+    "a|all|also|am|an|and|any|are|as|at|be|but|by|can|did|do|due|end|few|for|had|has|he|how|if|in|into|is|it|its|may|me|"
+    "my|new|no|nor|not|of|off|on|one|or|our|out|set|so|than|that|the|this|to|two|up|us|use|via|was|we|who|why|with|yet"
+)
 _HIS_TAG = r"His(?:6|8|10)\b"
 _IN_PASSING = re.compile(
     r"\bMAT(?:a|\u03b1|alpha)(?:/(?:MAT)?(?:\u03b1|alpha))?(?:,? [A-Za-z]{3}\d[^\s)]*){2,}"  # a strain's genotype
@@ -47,6 +51,11 @@ def unbent(word: str) -> Bent | None:
     if not match or match["name"] == word:
         return None
     return Bent(match["name"], BY_PREFIX.get(match["prefix"]), bool(match["deleted"] or match["mutation"]))
+
+
+def is_plain_word(spelling: str) -> bool:
+    """The fly has genes named `for`, `in` and `not`, which no text can be searched for."""
+    return _PLAIN_WORDS.fullmatch(spelling[:1].lower() + spelling[1:]) is not None
 
 
 def mutation_end(text: str, end: int) -> int:

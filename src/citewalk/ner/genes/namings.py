@@ -179,6 +179,8 @@ def _stems(entries: list[_Entry]) -> list[_Entry]:
 
 def _may_be_spelled(entry: _Entry, spelling: str, is_mutant: bool) -> bool:
     """A short name needs its own letter case, or "ho" and "cap" would be genes."""
+    if forms.is_plain_word(spelling) and not is_mutant:
+        return False
     if entry.kind == DESCRIPTION or entry.is_protein or shape_of(entry.name) != "short":
         return " " in entry.name or " " not in spelling
     is_numbered_symbol = entry.kind != "alias" and entry.name[-1].isdigit()
