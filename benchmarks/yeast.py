@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
 from importlib.metadata import distribution, version
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
@@ -116,8 +117,12 @@ def time_adding(scratch: Path, db: Path) -> None:
     with gzip.open(distribution("pubmed_parser").locate_file("data/pubmed21n1298.xml.gz")) as whole:
         records = whole.read(40 << 20).split(b"</PubmedArticle>")[:ADDED]
     (added := scratch / "added.xml").write_bytes(b"</PubmedArticle>".join([*records, b"</PubmedArticleSet>"]))
-    copies = (shutil.copytree(db, scratch / f"larger{run}") for run in range(5))
-    print(f"`ingest` of {ADDED:,} more papers:", process(scratch, (["ingest", added, "--db", db] for db in copies))[1])
+    copies = (shutil.copytree(db, scratch / f"larger{run}") for run in range(11))
+    commands = (["ingest", added, "--db", copy] for copy in islice(copies, 5))
+    print(f"`ingest` of {ADDED:,} more papers:", process(scratch, commands)[1])
+    # The first call imports the readers, and does not count.
+    times = [seconds(partial(citewalk.open(copy).ingest, added)) for copy in copies][1:]
+    print(f"`Graph.ingest` of the same: {median(times):.2f} s")
 
 
 def main() -> None:
