@@ -13,7 +13,7 @@ import httpx
 from citewalk.errors import FetchError
 from citewalk.fetch.addresses import Address
 from citewalk.fetch.cache import Cache, draft_of
-from citewalk.fetch.web import BadContentError, RefusedError, ServiceError, Web, require_success
+from citewalk.fetch.web import TRIES_IF_UNREADABLE, BadContentError, RefusedError, ServiceError, Web, require_success
 from citewalk.graph.stores.files import publish
 from citewalk.ingest.streams import GZIP_MARK
 from citewalk.progress import Progress
@@ -21,7 +21,6 @@ from citewalk.progress import Progress
 T = TypeVar("T")
 
 MOST_FILE_BYTES = 8 << 30
-_TRIES_IF_UNREADABLE = 3
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _KEPT_HEADERS = (*_CONDITIONS, "Content-MD5")
 _CONTENT_RANGE = re.compile(r"bytes (\d+)-\d+/(\d+)")
@@ -58,7 +57,7 @@ class Downloads:
             self._keep_headers(address, target, headers)
             return content, True
 
-        return self._web.retrying(address, attempt, _TRIES_IF_UNREADABLE)
+        return self._web.retrying(address, attempt, TRIES_IF_UNREADABLE)
 
     def _transfer(self, address: Address, target: Path) -> bool:
         """Fill the target's draft, unless the target is current. A break that leaves more than ever costs no try."""

@@ -18,7 +18,7 @@ from citewalk.errors import FetchError
 from citewalk.fetch.addresses import Address
 from citewalk.fetch.answers import head_of, parsing, parts_of, require_root
 from citewalk.fetch.cache import Cache, write_whole
-from citewalk.fetch.web import BadContentError, GaveUpError, Web
+from citewalk.fetch.web import TRIES_IF_UNREADABLE, BadContentError, GaveUpError, Web
 from citewalk.ingest import jats_records
 from citewalk.ingest.identifiers import as_ids, paper_ids
 from citewalk.ingest.markup import text_of
@@ -27,7 +27,6 @@ from citewalk.progress import Progress
 
 _AT_ONCE = 8
 _BATCH = 32
-_TRIES_IF_UNREADABLE = 3
 
 
 class Article(NamedTuple):
@@ -146,7 +145,7 @@ class Bucket:
 
     def _article(self, pmcid: str, version: int, before: Article | None) -> Article:
         metadata = self._address / f"metadata/{pmcid}.{version}.json"
-        told = self._web.retrying(metadata, lambda: _metadata_in(self._web.get(metadata)), _TRIES_IF_UNREADABLE)
+        told = self._web.retrying(metadata, lambda: _metadata_in(self._web.get(metadata)), TRIES_IF_UNREADABLE)
         if told is None:
             return Article()
         key, md5, pmid, is_retracted = told
@@ -165,7 +164,7 @@ class Bucket:
             self._downloaded.add(pmcid)
             return Article(version, md5, has_body, pmid or paper.pmid, is_retracted)
 
-        return self._web.retrying(address, attempt, _TRIES_IF_UNREADABLE)
+        return self._web.retrying(address, attempt, TRIES_IF_UNREADABLE)
 
 
 def _metadata_in(body: bytes) -> _Metadata | None:

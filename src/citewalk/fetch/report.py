@@ -11,7 +11,7 @@ from citewalk.errors import abridged
 from citewalk.fetch.pmc import Articles
 from citewalk.fetch.pubmed import Harvest
 from citewalk.fetch.releases import Release
-from citewalk.graph.report import LoadReport
+from citewalk.graph.report import REPEATED, LoadReport
 
 REASONS = {
     "not returned": "PubMed has no record, so the id is wrong or withdrawn; the graph keeps any that it had",
@@ -20,7 +20,6 @@ REASONS = {
     "closed": "not among the articles that PMC lets programs download",
     "no body": "PMC gave the metadata, but no full text",
 }
-_REPEATED = "already loaded"
 
 
 @dataclass
@@ -60,7 +59,7 @@ class FetchReport:
 
     def add_load(self, load: LoadReport) -> None:
         """An update gives most records again, which is no news."""
-        repeats = [skip for skip in load.skipped if skip.reason.startswith(_REPEATED)]
+        repeats = [skip for skip in load.skipped if skip.reason == REPEATED]
         repeated, said = {skip.table: skip.count for skip in repeats}, set(map(str, repeats))
         self.load = replace(
             load,

@@ -8,6 +8,7 @@ from anyascii import anyascii
 
 from citewalk.errors import OptionError
 from citewalk.graph.author_names import TITLES
+from citewalk.graph.identity.names import TWO_LETTERS
 from citewalk.ingest.identifiers import initials_of, pubmed_name
 from citewalk.ingest.names import in_any_order, without_suffix
 
@@ -20,7 +21,6 @@ _QUERY_MARKS = re.compile(r"[\[\]*;|#]")
 _DEGREES = re.compile(r"(?:[ ,]+(?:Ph ?D|DPhil|MSc|FRS)\b ?)+$")
 _ENDS_IN_MD = re.compile(r"([A-Z].*\w[ ,]+[A-Z][\w'-]*) ?, ?M ?D")
 _SUFFIX_BEFORE_COMMA = re.compile(r"^([^,]+?),? (Jr|Sr|III|\d(?:nd|rd|th)) ?, ?(.+)")
-_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 
 class Spelling(NamedTuple):
@@ -32,7 +32,7 @@ class Spelling(NamedTuple):
 def spellings_of(typed: str) -> list[Spelling]:
     """The likeliest first. PubMed drops accents, and some journals print `Müller` as `Mueller`."""
     text = unicodedata.normalize("NFC", typed)
-    found = [one for form in (text, text.translate(_SPELLED_OUT)) for one in _spellings(anyascii(form))]
+    found = [one for form in (text, text.translate(TWO_LETTERS)) for one in _spellings(anyascii(form))]
     if not found and re.search(r"\d{4}", text):
         raise OptionError(f"{typed!r} is no valid ORCID; check its 16 digits, as in 0000-0002-1825-0097")
     if not found:

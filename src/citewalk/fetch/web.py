@@ -18,6 +18,7 @@ from citewalk.progress import Progress
 T = TypeVar("T")
 
 TRIES = 6
+TRIES_IF_UNREADABLE = 3
 LONGEST_WAIT_SECONDS = 300
 MOST_ANSWER_BYTES = 256 << 20
 _TRIES_TO_REACH = 2

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from citewalk.graph.merging import aliases, merged, one_per_source, unambiguous
+from citewalk.graph.merging import aliases, merged, node_of, one_per_source, unambiguous
 from citewalk.ingest.gene_ids import OWN_PREFIX
 
 _RANKS = {"gene-table": 0, "ncbi-gene": 1, "sgd-features": 2}
@@ -86,9 +86,9 @@ def _as_in_sgd(records: pl.DataFrame, genes: pl.DataFrame) -> pl.DataFrame:
     """
     sgd_id = _SECONDARY_IDS.list.filter(pl.element().str.starts_with("SGD:")).list.first()
     locus = pl.format("{} {}", "taxon", pl.col("systematic_name").str.to_uppercase())
-    by_id = _node_of(sgd_id, _ids(genes))
+    by_id = node_of(sgd_id, _ids(genes))
     return _renamed(
-        records, pl.coalesce(by_id, _node_of(locus, unambiguous(genes.select(alias=locus, node="id"))), sgd_id)
+        records, pl.coalesce(by_id, node_of(locus, unambiguous(genes.select(alias=locus, node="id"))), sgd_id)
     )
 
 
@@ -96,13 +96,9 @@ def _with_unmapped_placed(genes: pl.DataFrame) -> pl.DataFrame:
     """SGD lists a name whose ORF is unknown as a feature of its own. A later gene_info may give it to an ORF."""
     is_unmapped = pl.col("feature_type").str.replace_all("_", " ").eq_missing("not physically mapped")
     name, mapped = pl.format("{} {}", "taxon", "symbol"), genes.remove(is_unmapped)
-    orf = _node_of(name, unambiguous(mapped.select(alias=name, node="id")))
+    orf = node_of(name, unambiguous(mapped.select(alias=name, node="id")))
     unmapped = _renamed(genes.filter(is_unmapped), orf).with_columns(source=pl.lit("unmapped"))  # it ranks last
     return _merged(pl.concat([mapped, unmapped]))
-
-
-def _node_of(alias: pl.Expr, known: pl.DataFrame) -> pl.Expr:
-    return alias.replace_strict(known["alias"], known["node"], default=None, return_dtype=pl.String)
 
 
 def _as_named(records: pl.DataFrame, genes: pl.DataFrame) -> pl.DataFrame:
@@ -121,7 +117,7 @@ def _as_named(records: pl.DataFrame, genes: pl.DataFrame) -> pl.DataFrame:
     found = [_matches(records, genes, pl.when(has_id).then(ids), (*_BY_ID, *_BY_BARE_ID))]
     found += [_without_other_ids(_matches(records, genes, *way), records, genes) for way in by_name]
     surest = pl.concat(found).unique("id", keep="first")
-    return _renamed(records, _node_of(_ID, surest.rename({"id": "alias"})))
+    return _renamed(records, node_of(_ID, surest.rename({"id": "alias"})))
 
 
 def _matches(records: pl.DataFrame, genes: pl.DataFrame, names: pl.Expr, readings: Sequence[Reading]) -> pl.DataFrame:

@@ -57,3 +57,8 @@ def extended(known: pl.DataFrame, more: pl.DataFrame) -> pl.DataFrame:
 
 def unambiguous(given: pl.DataFrame) -> pl.DataFrame:
     return given.select("alias", "node").drop_nulls().unique().filter(pl.col("alias").is_unique())
+
+
+def node_of(alias: pl.Expr, known: pl.DataFrame) -> pl.Expr:
+    """By a table of aliases. Null for one that it lacks."""
+    return alias.replace_strict(known["alias"], known["node"], default=None, return_dtype=pl.String)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from citewalk.graph.byline_gaps import with_filled_bylines
-from citewalk.graph.merging import aliases, merged, one_per_source, unambiguous
+from citewalk.graph.merging import aliases, merged, node_of, one_per_source, unambiguous
 
 _RANKS = {"pmc": 0, "medline": 1, "pubmed": 2}
 _BY_SURENESS = {"PMID:": "pmid", "DOI:": "doi", "PMC:": "pmcid"}
@@ -80,8 +80,7 @@ def _joined(records: pl.DataFrame) -> pl.DataFrame:
         ("doi", has_pmid | has_pmcid, ~has_pmid & ~has_pmcid),
     ):
         shared = pl.col(column).str.to_uppercase()
-        owners = unambiguous(records.filter(better).select(alias=shared, node="id"))
-        owner = shared.replace_strict(owners["alias"], owners["node"], default=None, return_dtype=pl.String)
+        owner = node_of(shared, unambiguous(records.filter(better).select(alias=shared, node="id")))
         records = records.with_columns(id=pl.when(lacking).then(pl.coalesce(owner, "id")).otherwise("id"))
     # DOIs know no letter case.
     return records.with_columns(pl.col("id").max().over(pl.col("id").str.to_uppercase()))

@@ -12,6 +12,8 @@ from citewalk.graph.links import Part, Waiting
 from citewalk.graph.schema import KINDS, PAPER, Kind
 from citewalk.ingest.files import Reading, Skipped, ignored_notes
 
+REPEATED = "already loaded, or repeated"
+
 
 @dataclass(frozen=True)
 class LoadCounts:
@@ -48,9 +50,7 @@ def load_report(
 ) -> LoadReport:
     unidentified = int(merges["papers"].new["references_without_id"].sum())
     more = [Skipped("citations", "the reference has no PMID, DOI or PMC id", unidentified)]
-    more += [
-        Skipped(table, "already loaded, or repeated", merges[table].repeated) for table in merges if table != "files"
-    ]
+    more += [Skipped(table, REPEATED, merges[table].repeated) for table in merges if table != "files"]
     skipped = reading.skipped + [skip for skip in more if skip.count]
     counts = {
         kind.name: LoadCounts(

@@ -64,8 +64,8 @@ def _in_columns(header: Header, lines: Lines, is_author: IsAuthor) -> Iterator[s
         if cell and _key(cell) == header.keys[columns[0]]:
             continue
         if cell and columns == lasts:
-            yield ", ".join(filter(None, (cell, next(filter(None, map(row.cell, given)), ""))))
-        elif cell := cell or next(filter(None, map(row.cell, header.columns("id"))), ""):
+            yield ", ".join(filter(None, (cell, row.first_of(given))))
+        elif cell := cell or row.first_of(header.columns("id")):
             # PubMed's export has a whole byline in a cell, and ends it with a full stop.
             byline = cell.removesuffix(".") if re.search(r"[A-Z], \w\w", cell) else cell
             yield from _in_list([(row.line, " ".join(byline.split()))], is_author, has_titles=False)

@@ -147,10 +147,6 @@ class _Dates:
             raise self._day_number
 
 
-def first_of(row: Row, columns: list[int]) -> str:
-    return next(filter(None, map(row.cell, columns)), "")
-
-
 def names_in(cell: str) -> list[str]:
     """Those of a cell that may list several."""
     if (number := whole_number(cell)) is not None:

@@ -12,7 +12,6 @@ from citewalk.ingest.gene_headings import (
     NAMES,
     OF_GENES_ONLY,
     data_rows,
-    first_of,
     header_of,
     is_legend,
     names_in,
@@ -22,6 +21,7 @@ from citewalk.ingest.gene_ids import NCBI_GENE, OWN_PREFIX, SGD_ID, prefixed_id,
 from citewalk.ingest.headed import OTHER, Header, Row
 from citewalk.ingest.paper_cells import PAPERS
 from citewalk.ingest.records import FormatError, Gene, Selection, Skip
+from citewalk.ingest.rows import split_bars
 
 _NUMBERED_BY = {"ncbi_id": NCBI_GENE, "hgnc_id": "HGNC", "rgd_id": "RGD", "mgi_id": "MGI"}
 _PREFIXED = re.compile(r"[A-Za-z][\w.]+: ?[^\s:]\S*")
@@ -47,7 +47,7 @@ def _holds_names(head: str, header: Header) -> bool:
     """Prose may have a line `Genes`, and a table of people the headings `id` and `name`."""
     columns = header.columns(*NAMES, "systematic_name", *IDS)
     rows = list(islice(sampled_rows(head, header), _SAMPLED_ROWS))
-    names = list(filter(None, (first_of(row, columns) for row in rows)))
+    names = list(filter(None, (row.first_of(columns) for row in rows)))
     is_sure = len(set(header.keys) & _DESCRIBING) > 1 and bool(header.columns(*OF_GENES_ONLY))
     return (is_sure and bool(rows)) or 2 * sum(" " not in name for name in names) > len(names)
 
@@ -83,7 +83,7 @@ class _Genes:
     def add(self, row: Row) -> Gene | None:
         try:
             if gene := self._gene(row):
-                key = gene.id, None if first_of(row, self._ids) else gene.taxon  # organisms share symbols
+                key = gene.id, None if row.first_of(self._ids) else gene.taxon  # organisms share symbols
                 self.found[key] = _joined(self.found[key], gene) if key in self.found else gene
         except ValueError as error:
             raise FormatError(row.line, str(error)) from None
@@ -91,8 +91,8 @@ class _Genes:
 
     def _gene(self, row: Row) -> Gene | None:
         ids = [table_id(row.cell(column), self._keys[column]) for column in self._ids if row.cell(column)]
-        systematic_name = first_of(row, self._systematic)
-        symbol = first_of(row, self._symbols) or systematic_name or first_of(row, self._ids)
+        systematic_name = row.first_of(self._systematic)
+        symbol = row.first_of(self._symbols) or systematic_name or row.first_of(self._ids)
         if not symbol:
             return None
         aliases = [alias for column in self._aliases for alias in _aliases_in(row.cell(column)) if alias != symbol]
@@ -102,8 +102,8 @@ class _Genes:
             symbol=symbol,
             systematic_name=systematic_name or None,
             aliases=list(dict.fromkeys(aliases)),
-            description=" ".join(first_of(row, self._descriptions).split()) or None,
-            taxon=typed_taxon(first_of(row, self._taxa)),
+            description=" ".join(row.first_of(self._descriptions).split()) or None,
+            taxon=typed_taxon(row.first_of(self._taxa)),
             feature_type=None,
             is_landmark=False,
             secondary_ids=ids[1:],
@@ -127,7 +127,7 @@ def _aliases_in(cell: str) -> list[str]:
     if is_date(cell):
         raise ValueError(turned_to_date(cell))
     # Where bars part the aliases, a comma belongs to one of them.
-    return [alias.strip() for alias in cell.split("|") if alias.strip()] if "|" in cell else names_in(cell)
+    return split_bars(cell) if "|" in cell else names_in(cell)
 
 
 def _joined(first: Gene, second: Gene) -> Gene:

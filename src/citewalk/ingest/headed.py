@@ -36,6 +36,10 @@ class Row(NamedTuple):
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
+    def first_of(self, columns: Iterable[int]) -> str:
+        """The first of these cells that is filled."""
+        return next(filter(None, map(self.cell, columns)), "")
+
 
 def plain(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading.lower())

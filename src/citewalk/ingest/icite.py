@@ -8,7 +8,7 @@ from typing import BinaryIO
 import polars as pl
 
 from citewalk.ingest.headed import Header, Row, find_header, plain
-from citewalk.ingest.identifiers import typed_ids
+from citewalk.ingest.identifiers import LARGEST_PMID, typed_ids
 from citewalk.ingest.records import EVERYTHING, Batch, Citation, FormatError, Selection, Skip
 from citewalk.ingest.rows import split_row
 from citewalk.ingest.selection import NOT_LINKED
@@ -20,7 +20,6 @@ BLOCK_CHARACTERS = 1 << 22
 _HEADINGS = {"citing": "citing", "referenced": "cited", "cited": "cited"}
 _COMMENT = re.compile(r'"?#(?![A-Z#])')  # but not a spreadsheet's #REF!
 _SCHEMA = dict.fromkeys(Citation._fields, pl.Int64)
-_LARGEST_PMID = 999_999_999
 
 
 def recognises(head: str) -> bool:
@@ -71,7 +70,7 @@ def _clean_rows(block: str, header: Header) -> pl.DataFrame | None:
     except pl.exceptions.PolarsError:
         return None
     rows = table.select(Citation._fields)
-    pairs = rows.filter(pl.all_horizontal(pl.all().is_between(1, _LARGEST_PMID)))
+    pairs = rows.filter(pl.all_horizontal(pl.all().is_between(1, LARGEST_PMID)))
     return pairs if pairs.height == block.count("\n") + (not block.endswith("\n")) else None
 
 

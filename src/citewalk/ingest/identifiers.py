@@ -11,6 +11,7 @@ _ORCID = re.compile(r"(?<![0-9])(?<![0-9]-)([0-9]{4})-?([0-9]{4})-?([0-9]{4})-?(
 _FORENAME = re.compile(r"\w[\w'\u2019\u0300-\u036f-]*")
 _BARE_INITIALS = re.compile(r"[A-Z]{2}|[B-DF-HJ-NP-TV-XZ]{3}")
 _ALL_INITIALS_SINCE = 2017
+LARGEST_PMID = 999_999_999
 LONGEST_ID = 500
 """In characters. Neo4j cannot index an id of over 8 kB, and a load that had one could never be finished."""
 NUMBER = re.compile(r"[0-9]{1,12}")

@@ -8,7 +8,6 @@ from citewalk.ingest.gene_headings import (
     GENE_IDS,
     OF_GENES_ONLY,
     data_rows,
-    first_of,
     header_of,
     headings_of,
     names_in,
@@ -48,7 +47,7 @@ def read(stream: BinaryIO, head: str, selection: Selection) -> Iterator[Mention 
     genes = {key: columns for key in OF_GENES_ONLY if (columns := header.columns(key))}
     for row in data_rows(stream, header):
         try:
-            cited, named, taxon = _papers(row, papers, header), _genes(row, genes), typed_taxon(first_of(row, taxa))
+            cited, named, taxon = _papers(row, papers, header), _genes(row, genes), typed_taxon(row.first_of(taxa))
         except ValueError as error:
             raise FormatError(row.line, str(error)) from None
         if not (cited and named):

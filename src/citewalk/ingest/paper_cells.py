@@ -4,7 +4,7 @@ import re
 
 from citewalk.ingest.cells import ROUNDED, is_date, whole_number
 from citewalk.ingest.headed import plain
-from citewalk.ingest.identifiers import typed_paper_id
+from citewalk.ingest.identifiers import LARGEST_PMID, typed_paper_id
 
 PAPERS = ("pmid", "pmcid", "doi", "paper")  # the preferred first
 _HEADINGS = {
@@ -16,7 +16,6 @@ _HEADINGS = {
 _ISBN = re.compile(r"(?i:ISBN\b.*)|97[89](?:[- ]?\d){10}|(?=.{13}$)\d+([- ])\d+\1\d+\1[\dX]|\d{9}[\dX]")
 _NEXT_ID = re.compile(r"[,;|]\s*(?:10\.\d|https?:|doi|pmid|pmc|\d{5})", re.IGNORECASE)
 _LABEL = re.compile(r"(?i)\b(PMID|PMCID|DOI)s?\s*[-:]?\s+")
-_LARGEST_PMID = 999_999_999
 
 
 def paper_key(heading: str) -> str | None:
@@ -26,7 +25,7 @@ def paper_key(heading: str) -> str | None:
 
 def typed_paper(cell: str, key: str = "pmid") -> str:
     """As a Paper's id is written, or empty. The key of its heading tells what a bare number is."""
-    if 0 < (number := whole_number(cell) or 0) <= _LARGEST_PMID and (cell[0] != "0" or len(cell) < 10):
+    if 0 < (number := whole_number(cell) or 0) <= LARGEST_PMID and (cell[0] != "0" or len(cell) < 10):
         return f"PMC:PMC{number}" if key == "pmcid" else f"PMID:{number}"
     return typed_paper_id(cell) or ""
 

@@ -1,12 +1,11 @@
 """One file: its format, told from its content, and its records."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 from isal import igzip
 
+from citewalk.garbage import no_cycle_search
 from citewalk.ingest.checksums import Hashed
 from citewalk.ingest.formats import FORMATS, Format
 from citewalk.ingest.reading import Gathering
@@ -24,19 +23,7 @@ def format_of(head: str) -> Format | None:
     return next((form for form in FORMATS if form.recognises(head)), None)
 
 
-@contextmanager
-def _no_cycle_search() -> Iterator[None]:
-    """Records hold no cycles, and searching them for some takes a tenth of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_no_cycle_search()
+@no_cycle_search()  # it would take a tenth of the time
 def read_file(file: File, choose: Callable[[str], Format | None], gathering: Gathering, report: Report) -> None:
     """Gather a file's records, in the format that `choose` gives for its head."""
     hashed = Hashed(file)

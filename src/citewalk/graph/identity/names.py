@@ -11,7 +11,7 @@ from citewalk.graph.identity.forenames import Forenames, forenames_of
 
 PRINTED = ("key", "last_name", "initials", "suffix", "forenames")
 """The columns that make a `Name`."""
-_TWO_LETTERS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+TWO_LETTERS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _PARTICLES = {"van", "von", "der", "den", "del", "dos", "das", "ben", "bin", "abu", "della", "saint", "los", "las"}
 _LETTERS = re.compile("[a-z0-9]+")
 
@@ -32,7 +32,7 @@ def surname_of(printed: str) -> Surname:
     if printed.isascii() and printed.isalpha():
         whole = frozenset([printed.lower()])
         return Surname(whole, whole)
-    spellings = {printed, unicodedata.normalize("NFC", printed).lower().translate(_TWO_LETTERS)}
+    spellings = {printed, unicodedata.normalize("NFC", printed).lower().translate(TWO_LETTERS)}
     parts = [_LETTERS.findall(fold(spelling).replace("'", "")) for spelling in spellings]
     wholes = frozenset(map("".join, parts))
     return Surname(wholes, wholes | {word for words in parts for word in words if len(word) > 2} - _PARTICLES)

@@ -1,15 +1,14 @@
 """Give each authorship to a person, year by year. No later year changes an earlier one."""
 
-import gc
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 import polars as pl
 
+from citewalk.garbage import no_cycle_search
 from citewalk.graph.identity.evidence import evidence_of, first_evidence, open_names
 from citewalk.graph.identity.names import PRINTED, Fit, Name
 from citewalk.graph.identity.people import FEW, SAME_PLACE, Contexts, Person, Shelf, Support
@@ -30,19 +29,7 @@ class _Authorship(NamedTuple):
     has_rivals: bool  # the name has another forename in the same year
 
 
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Nothing made here is in a cycle, and searching it for one would double the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_collection()
+@no_cycle_search()  # it would double the time
 def first_rows(rows: pl.DataFrame) -> pl.Series:
     """For each row of `bylines_of`, the first row of the same author."""
     told = evidence_of(rows)
